@@ -1,0 +1,1 @@
+"""From logits to scored answers. Plain Python and NumPy: no torch, no AllenNLP."""

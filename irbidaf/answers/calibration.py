@@ -1,0 +1,65 @@
+"""Turns a span's probability into the chance that it is exactly right (Platt, 1999)."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from irbidaf.answers.ranking import sigmoid
+from irbidaf.answers.scoring import compare
+
+_EDGE = 1e-12
+_PRIOR_STRENGTH = 2.0
+_SMALLEST_SLOPE = 0.05
+
+
+class Calibration(NamedTuple):
+    """`sigmoid(slope * logit(probability) + bias)`. The default changes nothing."""
+
+    slope: float = 1.0
+    bias: float = 0.0
+
+    def __call__(self, probability: float) -> float:
+        return sigmoid(self.slope * _logit(probability) + self.bias)
+
+    def invert(self, score: float) -> float:
+        return sigmoid((_logit(score) - self.bias) / self.slope)
+
+    @classmethod
+    def fit(cls, probabilities: Sequence[float], targets: Sequence[float]) -> "Calibration":
+        """Logistic regression, pulled towards no change so that a few questions do little harm."""
+        inputs = np.array([(_logit(probability), 1.0) for probability in probabilities])
+        unchanged = np.array(cls())
+        # The logistic curve is never steeper than 1/4, so these steps cannot overshoot.
+        bound = inputs.T @ inputs / 4 + _PRIOR_STRENGTH * np.eye(2)
+        weights = unchanged
+        for _ in range(500):
+            errors = 0.5 + 0.5 * np.tanh(inputs @ weights / 2) - targets
+            gradient = inputs.T @ errors + _PRIOR_STRENGTH * (weights - unchanged)
+            weights = weights - np.linalg.solve(bound, gradient)
+        # A slope above zero keeps the order of the answers.
+        return cls(max(float(weights[0]), _SMALLEST_SLOPE), float(weights[1]))
+
+
+def chance_of_being_right(prediction: str, golds: Sequence[str]) -> float:
+    """What calibration aims at for one held-out question.
+
+    With several gold answers that is the exact match. With one, a near miss is often what a second
+    person would have written, so it earns half its F1.
+    """
+    exact, f1 = compare(prediction, golds)
+    return (exact + f1) / 2 if len(golds) == 1 and not exact else exact
+
+
+def expected_calibration_error(
+    scores: Sequence[float], right: Sequence[float], bins: int = 10
+) -> float:
+    """The gap between score and accuracy, averaged over equally wide bins by their counts."""
+    which = np.minimum((np.array(scores) * bins).astype(int), bins - 1)
+    return float(np.abs(np.bincount(which, np.subtract(scores, right))).sum() / len(scores))
+
+
+def _logit(probability: float) -> float:
+    probability = min(max(probability, _EDGE), 1 - _EDGE)
+    return math.log(probability / (1 - probability))

@@ -1,0 +1,103 @@
+"""Merges the windows of a question into one ranking of different answers."""
+
+import heapq
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from irbidaf.answers.scoring import normalize
+from irbidaf.answers.spans import Scores, SpanSearch
+from irbidaf.text.queries import Query
+
+
+class WindowLogits(NamedTuple):
+    """What a model says about one window, without padding."""
+
+    start: Scores
+    end: Scores
+    no_answer: float | None = None
+
+
+class Span(NamedTuple):
+    window: int
+    first: int  # counted in the passage's words, like `last`, which is inclusive
+    last: int
+    probability: float
+
+
+def log_sum_exp(scores: Scores) -> float:
+    top = scores.max()
+    return float(top + np.log(np.exp(scores - top).sum()))
+
+
+def sigmoid(logit: float) -> float:
+    return 0.5 + 0.5 * math.tanh(logit / 2)
+
+
+def no_answer_probability(logits: Sequence[WindowLogits]) -> float | None:
+    """The chance that even the most promising window holds no answer."""
+    scores = [window.no_answer for window in logits if window.no_answer is not None]
+    return sigmoid(min(scores)) if scores else None
+
+
+def rank_spans(query: Query, logits: Sequence[WindowLogits], search: SpanSearch) -> Iterator[Span]:
+    """Spans from best to worst; none overlaps a better one, or repeats its text.
+
+    Taking a span leaves a free stretch on either side of it, and the next span is the best of
+    any free stretch, so each further answer costs one search of one window.
+    """
+    starts, ends = _joint_log_probabilities(query, logits)
+    answerable = 1 - (no_answer_probability(logits) or 0)
+    stretches: list[tuple[float, int, int, int, int, int]] = []
+
+    def offer(index: int, low: int, high: int) -> None:
+        if low >= high:
+            return
+        shift = query.windows[index].start
+        start, end = (scores[index][low - shift : high - shift] for scores in (starts, ends))
+        first, last = search(start, end)
+        if (score := float(start[first] + end[last])) > -math.inf:
+            heapq.heappush(stretches, (-score, index, low + first, low + last, low, high))
+
+    for index, window in enumerate(query.windows):
+        offer(index, window.start, window.end)
+    taken: dict[int, list[tuple[int, int]]] = {}
+    texts: set[str] = set()
+    while stretches:
+        cost, index, first, last, low, high = heapq.heappop(stretches)
+        number = query.windows[index].passage
+        # Only a span from a neighbouring window can be in the way.
+        blocker = next((s for s in taken.get(number, ()) if s[0] <= last and first <= s[1]), None)
+        if blocker is None:
+            passage = query.passages[number]
+            text = passage.text[slice(*passage.characters(first, last))]
+            if (key := normalize(text) or text) not in texts:
+                texts.add(key)
+                taken.setdefault(number, []).append((first, last))
+                yield Span(index, first, last, min(answerable * math.exp(-cost), 1.0))
+        first, last = blocker or (first, last)
+        offer(index, low, first)
+        offer(index, last + 1, high)
+
+
+def _joint_log_probabilities(
+    query: Query, logits: Sequence[WindowLogits]
+) -> tuple[list[Scores], list[Scores]]:
+    """Start scores that sum to 1 over all the windows, and end scores that sum to 1 in each.
+
+    A window weighs as its odds of holding the answer. For a model that has no such score, it
+    weighs as the sum of its spans' exponentiated logits.
+    """
+    starts, ends = [], []
+    for window, (start, end, no_answer) in zip(query.windows, logits, strict=True):
+        start_total, end_total = log_sum_exp(start), log_sum_exp(end)
+        weight = start_total + end_total if no_answer is None else -no_answer
+        owned = slice(window.owned_start - window.start, window.owned_end - window.start)
+        weighted = np.full(len(start), -np.inf)
+        weighted[owned] = start[owned]
+        starts.append(weighted + (weight - start_total))
+        ends.append(end - end_total)
+    total = log_sum_exp(np.concatenate(starts))
+    return [start - total for start in starts], ends

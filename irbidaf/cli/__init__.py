@@ -1,0 +1,1 @@
+"""The `irbidaf` command, with a file for each subcommand."""

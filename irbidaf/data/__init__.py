@@ -1,0 +1,1 @@
+"""From windows to tensors: the dataset reader, tokenizer, indexers and loader."""

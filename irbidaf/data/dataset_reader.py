@@ -1,0 +1,150 @@
+"""The `extractive_qa` dataset reader."""
+
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
+from typing import Any, Optional
+
+import torch
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import DatasetReader, Instance, Token, TokenIndexer, Tokenizer
+from allennlp.data.fields import MetadataField, TensorField, TextField
+from allennlp.data.token_indexers import SingleIdTokenIndexer
+from allennlp.data.tokenizers import SpacyTokenizer
+
+from irbidaf.data.fields import WindowsField
+from irbidaf.data.indexers import FEATURES, WordFeatureIndexer
+from irbidaf.data.tokenizers import as_splitter
+from irbidaf.text.examples import Example
+from irbidaf.text.negatives import make_rows
+from irbidaf.text.queries import Query, QueryMaker
+from irbidaf.text.shares import paragraph_key, read_share
+from irbidaf.text.training_rows import Row, Summary, usable_queries
+
+logger = logging.getLogger(__name__)
+
+NO_SPAN = (-1, -1)
+# Enough for all of SQuAD's paragraphs, in whatever order their questions come.
+_REMEMBERED_IN_TRAINING = 16_000_000
+
+# Tokens are never changed, so one for each distinct word saves most of an Instance's memory.
+_token = lru_cache(maxsize=2**17)(Token)
+
+
+@DatasetReader.register("extractive_qa")
+class ExtractiveQaReader(DatasetReader):
+    """Reads any of the formats in docs/data.md.
+
+    By default an Instance is one question with all its windows, no question is dropped, and every
+    distributed worker reads the whole file. With `for_training`, an Instance is one question with
+    one window, and the keys after it apply:
+
+    - `max_passage_length`, `max_question_length`: leave out longer ones, in words.
+    - `negatives`: how many windows without the answer to make for each question, on average.
+    - `fold`, `num_folds`: leave out one fold of the paragraphs, to vary an ensemble's members.
+    """
+
+    def __init__(
+        self,
+        tokenizer: Optional[Tokenizer] = None,
+        token_indexers: Optional[dict[str, TokenIndexer]] = None,
+        window_size: int = 1000,
+        window_overlap: int = 128,
+        for_training: bool = False,
+        max_passage_length: Optional[int] = None,
+        max_question_length: Optional[int] = None,
+        negatives: float = 0.0,
+        fold: Optional[int] = None,
+        num_folds: int = 7,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(
+            manual_distributed_sharding=True, manual_multiprocess_sharding=True, **kwargs
+        )
+        if fold is not None and not (0 <= fold < num_folds and num_folds > 1):
+            raise ConfigurationError(
+                f"dataset_reader.fold ({fold}) must be from 0 to one less than "
+                f"dataset_reader.num_folds ({num_folds}), which must be at least 2"
+            )
+        self.tokenizer = tokenizer or SpacyTokenizer("blank:en", pos_tags=False)
+        self.token_indexers = {
+            **(token_indexers or {"tokens": SingleIdTokenIndexer()}),
+            FEATURES: WordFeatureIndexer(),
+        }
+        self.make_query = QueryMaker(as_splitter(self.tokenizer), window_size, window_overlap)
+        if for_training:
+            self.make_query.remembered_characters = _REMEMBERED_IN_TRAINING
+        self.for_training = for_training
+        self._max_lengths = max_passage_length, max_question_length
+        self._negatives = negatives
+        self._fold, self._num_folds = fold, num_folds
+
+    def _read(self, file_path: str) -> Iterator[Instance]:
+        if self.for_training:
+            return map(self.row_to_instance, self.shard_iterable(self.read_rows(file_path)))
+        examples = self._counted(read_share(file_path), file_path)
+        # Distributed validation ends when any worker runs out, so only loader workers take shares.
+        if worker := self.get_worker_info():
+            examples = islice(examples, worker.id, None, worker.num_workers)
+        return (self.query_to_instance(self.make_query(e), labelled=True) for e in examples)
+
+    def read_rows(self, file_path: str) -> Iterator[Row]:
+        """All the file's training rows, for a loader that has no use for Instances."""
+        summary = Summary()
+        examples = (
+            example
+            for example in read_share(file_path)
+            if self._fold is None or paragraph_key(example) % self._num_folds != self._fold
+        )
+        queries = usable_queries(map(self.make_query, examples), summary, *self._max_lengths)
+        yield from make_rows(queries, self._negatives, summary)
+        summary.report(file_path)
+
+    def text_to_instance(self, question: str, passage: str) -> Instance:
+        return self.query_to_instance(self.make_query(Example(None, question, (passage,))))
+
+    def query_to_instance(self, query: Query, labelled: bool = False) -> Instance:
+        instance = _instance(query.question.words, list(map(query.window_words, query.windows)))
+        instance.add_field("queries", MetadataField(query))
+        if labelled:
+            gold = query.gold_span()
+            spans = [
+                window.relative(gold.words) if gold and gold.passage == window.passage else None
+                for window in query.windows
+            ]
+            instance.add_field("span", _span_field(spans))
+        return instance
+
+    def row_to_instance(self, row: Row) -> Instance:
+        instance = _instance(row.question.words, [row.passage.words[row.start : row.end]])
+        span = (row.focus[0] - row.start, row.focus[1] - row.start) if row.has_answer else None
+        instance.add_field("span", _span_field([span]))
+        return instance
+
+    def apply_token_indexers(self, instance: Instance) -> None:
+        for name in ("question", "passage"):
+            for field in instance[name].fields:
+                field.token_indexers = self.token_indexers
+
+    @staticmethod
+    def _counted(examples: Iterable[Example], file_path: str) -> Iterator[Example]:
+        refused = 0
+        for example in examples:
+            refused += example.error is not None
+            yield example
+        if refused:
+            logger.warning("%s: %d empty or oversized questions score 0", file_path, refused)
+
+
+def _instance(question: Sequence[str], windows: Sequence[Sequence[str]]) -> Instance:
+    return Instance(
+        {
+            "question": WindowsField([TextField(list(map(_token, question)))] * len(windows)),
+            "passage": WindowsField([TextField(list(map(_token, words))) for words in windows]),
+        }
+    )
+
+
+def _span_field(spans: Sequence[tuple[int, int] | None]) -> WindowsField:
+    return WindowsField([TensorField(torch.tensor(span or NO_SPAN)) for span in spans])

@@ -1,0 +1,184 @@
+"""The one model. Architectures differ in what fills its slots."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Optional
+
+import torch
+import torch.nn.functional as F
+from allennlp.common import Lazy
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import TextFieldTensors, Vocabulary
+from allennlp.models import Model
+from allennlp.modules import Seq2SeqEncoder, TextFieldEmbedder
+from allennlp.nn import InitializerApplicator
+from torch import Tensor
+
+from irbidaf.answers.calibration import Calibration
+from irbidaf.answers.predictions import Prediction, predict
+from irbidaf.data.indexers import FEATURES
+from irbidaf.models.question_answerer import QuestionAnswerer
+from irbidaf.models.window_outputs import WindowOutputs, take_rows
+from irbidaf.modules.attention.passage_attention import PassageAttention
+from irbidaf.modules.dropout import Dropout, or_no_dropout
+from irbidaf.modules.encoders.building import build_encoder
+from irbidaf.modules.encoders.wrappers import match_width
+from irbidaf.modules.matching.word_matching import WordMatching
+from irbidaf.modules.pointers.no_answer import NoAnswer
+from irbidaf.modules.pointers.pointers import Pointers
+from irbidaf.modules.pointers.span_decoder import BestPair, SpanDecoder
+from irbidaf.modules.text_batch import TextBatch, mask_scores
+from irbidaf.text.features import EXACT
+from irbidaf.text.queries import Query
+from irbidaf.training.losses import CrossEntropy, SpanLoss
+
+# Outside training, windows go through the network this many words at a time, to bound memory.
+_WORDS_PER_PASS = 8_192
+
+
+@Model.register("ir_bidaf")
+class IrBidaf(QuestionAnswerer):
+    """Embeds, matches, encodes, attends, reasons, models and points (Dhoot and Gupta).
+
+    Each slot is given the width of the one before it, so no config states an input size.
+    docs/components.md lists what can fill each.
+    """
+
+    calibration: Tensor
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        text_field_embedder: TextFieldEmbedder,
+        phrase_layer: Lazy[Seq2SeqEncoder],
+        attention: Lazy[PassageAttention],
+        pointers: Lazy[Pointers],
+        word_matching: Optional[Lazy[WordMatching]] = None,
+        question_layer: Optional[Lazy[Seq2SeqEncoder]] = None,
+        reasoning_layer: Optional[Lazy[Seq2SeqEncoder]] = None,
+        modeling_layer: Optional[Lazy[Seq2SeqEncoder]] = None,
+        no_answer: Optional[Lazy[NoAnswer]] = None,
+        dropout: Optional[Dropout] = None,
+        span_loss: Optional[SpanLoss] = None,
+        span_decoder: Optional[SpanDecoder] = None,
+        initializer: Optional[InitializerApplicator] = None,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(vocab, **kwargs)
+        self.dropout = or_no_dropout(dropout)
+        self.text_field_embedder = text_field_embedder
+        width = text_field_embedder.get_output_dim()
+
+        self.word_matching = self._part("word_matching", word_matching, width)
+        width = _width_after(self.word_matching, width)
+        self.phrase_layer = self._encoder("phrase_layer", phrase_layer, width)
+        self.question_layer = self._encoder("question_layer", question_layer, width)
+        width = question_width = self.phrase_layer.get_output_dim()
+        self.question_resize = match_width(_width_after(self.question_layer, width), width)
+        self.attention = self._part("attention", attention, width)
+        width = self.attention.get_output_dim()
+        self.reasoning_layer = self._encoder("reasoning_layer", reasoning_layer, width)
+        width = _width_after(self.reasoning_layer, width)
+        self.modeling_layer = self._encoder("modeling_layer", modeling_layer, width)
+        width = _width_after(self.modeling_layer, width)
+        self.pointers = self._part("pointers", pointers, width, question_dim=question_width)
+        self.no_answer = self._part("no_answer", no_answer, width)
+
+        self.span_loss = span_loss or CrossEntropy()
+        self.span_decoder = span_decoder or BestPair()
+        self.register_buffer("calibration", torch.tensor(Calibration()))
+        if initializer is not None:
+            initializer(self)
+
+    def forward(
+        self,
+        question: TextFieldTensors,
+        passage: TextFieldTensors,
+        span: Optional[Tensor] = None,
+        queries: Optional[list[Query]] = None,
+    ) -> dict[str, Any]:
+        """The tensors have a row for each window, and `span` is -1 in one without the answer."""
+        if self.training or queries is None:
+            outputs = self.read(self.embed(passage), self.embed(question))
+        else:
+            outputs = self.read_in_passes(passage, question, queries)
+        result: dict[str, Any] = {}
+        if span is not None:
+            result["loss"] = self._loss(outputs, span, passage[FEATURES][FEATURES])
+        if queries is not None and not self.training:
+            result["prediction"] = self._predict(queries, outputs)
+            if span is not None:
+                self.metrics(queries, result["prediction"])
+        return result
+
+    def embed(self, text: TextFieldTensors) -> TextBatch:
+        features = text[FEATURES][FEATURES]
+        vectors = self.text_field_embedder({key: text[key] for key in text if key != FEATURES})
+        return TextBatch(vectors, features[..., EXACT] != 0, features)
+
+    def read(self, passage: TextBatch, question: TextBatch) -> WindowOutputs:
+        """The network after the embedder: the papers' figure, and what an export holds."""
+        if self.word_matching is not None:
+            matched = self.word_matching(passage, question)
+            passage, question = passage.with_vectors(matched[0]), question.with_vectors(matched[1])
+        passage = _encode(self.phrase_layer, passage)
+        question = _encode(self.question_layer or self.phrase_layer, question)
+        question = question.with_vectors(self.question_resize(question.vectors))
+        attended, attention = self.attention(passage, question)
+        reasoned = _encode(self.reasoning_layer, passage.with_vectors(attended))
+        modeled = _encode(self.modeling_layer, reasoned)
+        start, end = (mask_scores(x.float(), passage.mask) for x in self.pointers(modeled, question))
+        no_answer = self.no_answer and self.no_answer(modeled, start, end).float()
+        return WindowOutputs(start, end, no_answer, attention)
+
+    def read_in_passes(
+        self, passage: TextFieldTensors, question: TextFieldTensors, queries: list[Query]
+    ) -> WindowOutputs:
+        windows, length, _ = passage[FEATURES][FEATURES].shape
+        step, parts = max(_WORDS_PER_PASS // length, 1), []
+        wants_attention = any(query.example.details for query in queries)
+        for first in range(0, windows, step):
+            rows = slice(first, first + step)
+            part = self.read(*(self.embed(take_rows(text, rows)) for text in (passage, question)))
+            parts.append(part if wants_attention else part._replace(attention=None))
+        return WindowOutputs.join(parts)
+
+    def _loss(self, outputs: WindowOutputs, span: Tensor, features: Tensor) -> Tensor:
+        held = span[:, 0] >= 0
+        total = self.span_loss(outputs.start[held], outputs.end[held], span[held], features[held])
+        if outputs.no_answer is None:
+            return total.sum() / held.sum().clamp(min=1)
+        no_answer = F.binary_cross_entropy_with_logits(outputs.no_answer, (~held).float())
+        return total.sum() / len(span) + no_answer
+
+    def _predict(self, queries: list[Query], outputs: WindowOutputs) -> list[Prediction]:
+        calibration = Calibration(*self.calibration.tolist())
+        return [
+            predict(query, logits, self.span_decoder, calibration, attention)
+            for query, (logits, attention) in zip(queries, outputs.by_query(queries), strict=True)
+        ]
+
+    def _part(self, key: str, lazy: Optional[Lazy[Any]], width: int, **extras: int) -> Any:
+        with _naming(key, width):
+            return lazy and lazy.construct(input_dim=width, shared_dropout=self.dropout, **extras)
+
+    def _encoder(self, key: str, lazy: Optional[Lazy[Seq2SeqEncoder]], width: int) -> Any:
+        with _naming(key, width):
+            return lazy and build_encoder(lazy, width, self.dropout)
+
+
+@contextmanager
+def _naming(key: str, width: int) -> Iterator[None]:
+    """A part does not know where it sits, so its complaints get the slot's key here."""
+    try:
+        yield
+    except (ConfigurationError, AssertionError, ValueError) as error:
+        raise ConfigurationError(f"model.{key}, whose input is {width} wide: {error}") from error
+
+
+def _width_after(part: Any, width: int) -> int:
+    return width if part is None else part.get_output_dim()
+
+
+def _encode(encoder: Optional[Seq2SeqEncoder], text: TextBatch) -> TextBatch:
+    return text if encoder is None else text.with_vectors(encoder(text.vectors, text.mask))

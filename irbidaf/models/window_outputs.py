@@ -1,0 +1,47 @@
+"""The network's output for a batch of windows, and its way back to the questions."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import torch
+from allennlp.data import TextFieldTensors
+from torch import Tensor
+
+from irbidaf.answers.ranking import WindowLogits
+from irbidaf.answers.spans import Scores
+from irbidaf.text.queries import Query
+
+
+class WindowOutputs(NamedTuple):
+    start: Tensor  # Shape: (windows, passage_length), masked
+    end: Tensor
+    no_answer: Tensor | None  # Shape: (windows,)
+    attention: Tensor | None  # Shape: (windows, passage_length, question_length)
+
+    @classmethod
+    def join(cls, parts: Sequence["WindowOutputs"]) -> "WindowOutputs":
+        columns = zip(*parts, strict=True)
+        return cls._make(None if column[0] is None else torch.cat(column) for column in columns)
+
+    def by_query(self, queries: Sequence[Query]) -> Iterator[tuple[list[WindowLogits], list[Scores]]]:
+        """Each question's logits without their padding, and its attention if it wants details."""
+        start, end = self.start.detach().cpu().numpy(), self.end.detach().cpu().numpy()
+        no_answer = [None] * len(start) if self.no_answer is None else self.no_answer.tolist()
+        row = 0
+        for query in queries:
+            logits, attention = [], []
+            for window in query.windows:
+                length = window.end - window.start
+                logits.append(WindowLogits(start[row, :length], end[row, :length], no_answer[row]))
+                if query.example.details and self.attention is not None:
+                    weights = self.attention[row, :length, : len(query.question)]
+                    attention.append(weights.detach().float().cpu().numpy())
+                row += 1
+            yield logits, attention
+
+
+def take_rows(text: TextFieldTensors, rows: slice) -> TextFieldTensors:
+    return {
+        name: {key: tensor[rows] for key, tensor in tensors.items()}
+        for name, tensors in text.items()
+    }

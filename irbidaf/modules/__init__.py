@@ -1,0 +1,1 @@
+"""The parts that fill the model's slots."""

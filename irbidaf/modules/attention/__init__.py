@@ -1,0 +1,1 @@
+"""The `attention` slot: how the passage reads the question."""

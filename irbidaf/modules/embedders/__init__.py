@@ -1,0 +1,1 @@
+"""Frozen word vectors, as AllenNLP token embedders."""

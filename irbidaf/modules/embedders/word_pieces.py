@@ -1,0 +1,113 @@
+"""Frozen vectors for any word, pooled from a transformer's word-piece table."""
+
+import json
+import re
+from pathlib import Path
+from typing import Optional
+
+import torch
+import torch.nn.functional as F
+from allennlp.data import Vocabulary
+from allennlp.modules import TokenEmbedder
+from huggingface_hub import hf_hub_download
+from safetensors import SafetensorError, safe_open
+from torch import Tensor, nn
+
+from irbidaf.modules.embedders.vector_files import PASS_LOCAL_VECTORS
+from irbidaf.text.errors import InputError
+
+_RESERVED_PIECE = re.compile(r"\[\w+\]|</?\w+>")
+
+
+@TokenEmbedder.register("word_pieces")
+class WordPieceVectors(TokenEmbedder):
+    """A word is the sum of its pieces' rows, scaled to a root mean square of 1.
+
+    `pretrained_file` is a Hugging Face model with a WordPiece tokenizer: its name, or its folder.
+    Only its input table is read, centred and cut to `embedding_dim` by PCA. The pieces and the
+    table are stored in the archive. Pairs with the `word_pieces` indexer.
+    """
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        embedding_dim: int,
+        pretrained_file: Optional[str] = None,
+        vocab_namespace: str = "word_pieces",
+    ) -> None:
+        super().__init__()
+        self.vocab_namespace = vocab_namespace
+        rows = {}
+        if pretrained_file:
+            rows = _read_pieces(pretrained_file, embedding_dim, vocab._oov_token)
+        indices = vocab.add_tokens_to_namespace(list(rows), vocab_namespace)
+        table = torch.zeros(vocab.get_vocab_size(vocab_namespace), embedding_dim)
+        if rows:
+            table[indices] = torch.stack(list(rows.values()))
+        self.table = nn.Parameter(table, requires_grad=False)
+
+    def get_output_dim(self) -> int:
+        return self.table.size(1)
+
+    def forward(self, pieces: Tensor) -> Tensor:
+        # Shape: (batch, length, pieces) to (batch, length, embedding_dim)
+        real = pieces != 0
+        counts = real.sum(-1).flatten()
+        sums = F.embedding_bag(pieces[real], self.table, counts.cumsum(0) - counts, mode="sum")
+        scale = self.table.size(1) ** 0.5 / sums.norm(dim=1, keepdim=True).clamp(min=1e-12)
+        return sums.mul_(scale).view(*pieces.shape[:-1], -1)
+
+
+def _read_pieces(model: str, size: int, unknown: str) -> dict[str, Tensor]:
+    ids, table = _read_ids(model, unknown), _read_table(model)
+    if table.size(1) < size:
+        raise InputError(
+            f"{model}: its table has {table.size(1)} dimensions, fewer than "
+            f"model.text_field_embedder.token_embedders.tokens.embedding_dim ({size})"
+        )
+    # Most single characters were hardly trained, and would skew the mean and the components.
+    words = table[[row for piece, row in ids.items() if len(piece.removeprefix("##")) > 1]]
+    mean = words.mean(0)
+    components = torch.linalg.eigh((words - mean).T @ (words - mean)).eigenvectors.flip(1)
+    reduced = (table - mean) @ components[:, :size]
+    return {piece: reduced[row] for piece, row in ids.items()}
+
+
+def _read_ids(model: str, unknown: str) -> dict[str, int]:
+    path = _model_file(model, "tokenizer.json")
+    try:
+        tokenizer = json.loads(path.read_bytes())["model"]
+        ids, own_unknown = tokenizer["vocab"], tokenizer["unk_token"]
+        is_word_piece = tokenizer["continuing_subword_prefix"] == "##"
+    except (ValueError, LookupError, TypeError):
+        is_word_piece = False
+    if not is_word_piece:
+        raise InputError(f"{path}: cut off, or not a WordPiece tokenizer such as BERT's")
+    kept = {piece: row for piece, row in ids.items() if not _RESERVED_PIECE.fullmatch(piece)}
+    return {unknown: ids[own_unknown]} | kept
+
+
+def _read_table(model: str) -> Tensor:
+    path = _model_file(model, "model.safetensors")
+    try:
+        with safe_open(path, "pt") as file:
+            for name in file.keys():  # noqa: SIM118 (not a dict)
+                if name.endswith("word_embeddings.weight"):
+                    return file.get_tensor(name).float()
+    except SafetensorError as error:
+        raise InputError(f"{path}: the file is cut off or damaged ({error})") from None
+    raise InputError(f"{path}: the model has no word_embeddings table")
+
+
+def _model_file(model: str, name: str) -> Path:
+    if (folder := Path(model).expanduser()).exists():
+        if not (folder / name).is_file():
+            raise InputError(f"{model}: not the folder of a Hugging Face model: it has no {name}")
+        return folder / name
+    try:
+        return Path(hf_hub_download(model, name))
+    except Exception as error:  # the hub's client raises many kinds
+        raise InputError(
+            f"{model}: no such folder, and Hugging Face did not give its {name} "
+            f"({type(error).__name__}); {PASS_LOCAL_VECTORS}"
+        ) from None

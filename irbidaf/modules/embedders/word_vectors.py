@@ -1,0 +1,51 @@
+"""Frozen vectors for whole words."""
+
+from typing import Optional
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from allennlp.data import Vocabulary
+from allennlp.modules import TokenEmbedder
+from torch import Tensor, nn
+
+from irbidaf.modules.embedders.vector_files import read_vectors
+
+
+@TokenEmbedder.register("word_vectors")
+class WordVectors(TokenEmbedder):
+    """Pairs with the `single_id` indexer. A word without a vector gets zeros.
+
+    The source's first `first_rows` words join the vocabulary, so a common word that training never
+    met still has its vector. The table is stored in the archive, in float16. AllenNLP drops
+    `pretrained_file` when it loads one, so the source is read only when training starts.
+    """
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        embedding_dim: int,
+        pretrained_file: Optional[str] = None,
+        first_rows: int = 400_000,
+        vocab_namespace: str = "tokens",
+    ) -> None:
+        super().__init__()
+        self.vocab_namespace = vocab_namespace
+        known = vocab.get_token_to_index_vocabulary(vocab_namespace)
+        table = np.zeros((len(known) + first_rows * bool(pretrained_file), embedding_dim), "float16")
+        if pretrained_file:
+            for word, vector in read_vectors(pretrained_file, embedding_dim, known, first_rows):
+                # No token holds white space, and some of it would not survive the vocabulary file.
+                if word.split() == [word]:
+                    index = vocab.add_token_to_namespace(word, vocab_namespace)
+                    if not table[index].any():
+                        table[index] = vector
+        # A parameter, as DDP would send a buffer to every worker at every step.
+        rows = torch.tensor(table[: vocab.get_vocab_size(vocab_namespace)])
+        self.table = nn.Parameter(rows, requires_grad=False)
+
+    def get_output_dim(self) -> int:
+        return self.table.size(1)
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        return F.embedding(tokens, self.table).float()

@@ -1,0 +1,1 @@
+"""Seq2SeqEncoders, for our slots and for any other AllenNLP model."""

@@ -1,0 +1,1 @@
+"""The output slots: `pointers`, `no_answer` and `span_decoder`."""

@@ -1,0 +1,149 @@
+"""One question with its passages, and how it is read from a JSON object."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from irbidaf.text.errors import InputError
+from irbidaf.text.limits import refusal
+
+
+class Gold(NamedTuple):
+    """A right answer as the file gives it: `start` may be missing or wrong."""
+
+    text: str
+    start: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    id: Any = None
+    question: str = ""
+    passages: tuple[str, ...] = ()
+    # None when the data has no answers; empty when the question is unanswerable.
+    answers: tuple[Gold, ...] | None = None
+    article: str | None = None
+    top_k: int = 1
+    details: bool = False
+    # Why the question cannot be answered. It still travels, so that output keeps the input's order.
+    error: str | None = None
+
+
+def parse_example(record: Any, top_k: int = 1, with_answers: bool = True) -> Example:
+    """Raises `InputError` for a wrong shape; an empty or oversized text only sets `error`."""
+    if not isinstance(record, Mapping):
+        raise InputError(f"expected a JSON object, found {describe(record)}")
+    question, passages = field(record, "question", str), _passages(record)
+    if record.get("top_k") is not None:
+        top_k = record["top_k"]
+    if type(top_k) is not int or top_k < 1:
+        raise InputError(f'"top_k" must be a whole number of at least 1, not {top_k!r}')
+    title = record.get("title")
+    return Example(
+        id=record_id(record),
+        question=question,
+        passages=passages,
+        answers=_answers(record) if with_answers else None,
+        article=str(title) if title else None,
+        top_k=top_k,
+        details=record.get("details") is not None and field(record, "details", bool),
+        error=refusal(question, passages),
+    )
+
+
+def parse_request(record: Any, top_k: int = 1) -> Example:
+    """An input to prediction. Never raises: any fault is in `error`."""
+    try:
+        return parse_example(record, top_k, with_answers=False)
+    except InputError as error:
+        return Example(id=record_id(record), error=str(error))
+
+
+def record_id(record: Any) -> Any:
+    # MRQA has both keys, and its scorer goes by `qid`.
+    return record.get("qid", record.get("id")) if isinstance(record, Mapping) else None
+
+
+_KINDS = {
+    str: "a string",
+    list: "a list",
+    dict: "an object",
+    bool: "true or false",
+    int: "a number",
+    float: "a number",
+    type(None): "null",
+}
+
+
+def describe(value: Any) -> str:
+    return _KINDS.get(type(value), type(value).__name__)
+
+
+def field(record: Any, key: str, kind: type) -> Any:
+    if not isinstance(record, Mapping):
+        raise InputError(f'expected an object with "{key}", found {describe(record)}')
+    if key not in record:
+        raise InputError(f'the key "{key}" is missing')
+    if not isinstance(record[key], kind):
+        raise InputError(f'"{key}" must be {_KINDS[kind]}, not {describe(record[key])}')
+    return record[key]
+
+
+def _passages(record: Mapping[str, Any]) -> tuple[str, ...]:
+    keys = [key for key in ("passage", "context", "passages") if key in record]
+    if not keys:
+        raise InputError('the key "passage" (or "context", or "passages") is missing')
+    key = next((key for key in keys if record[key] is not None), keys[0])
+    if key != "passages":
+        return (field(record, key, str),)
+    for index, passage in enumerate(field(record, key, list)):
+        if not isinstance(passage, str):
+            raise InputError(f'"passages"[{index}] must be a string, not {describe(passage)}')
+    return tuple(record[key])
+
+
+def _answers(record: Mapping[str, Any]) -> tuple[Gold, ...] | None:
+    if record.get("is_impossible") is True:
+        return ()
+    given = record.get("answers", record.get("answer"))
+    if given is None:
+        return None
+    if isinstance(given, Mapping) and isinstance(given.get("text"), list):  # Hugging Face
+        starts = _as_list(given.get("answer_start"))
+        golds = [
+            _gold(text, starts[index] if index < len(starts) else None)
+            for index, text in enumerate(given["text"])
+        ]
+    elif isinstance(given, list):
+        starts_by_text = _mrqa_starts(record)
+        golds = [_gold(answer, starts_by_text.get(str(answer))) for answer in given]
+        # MRQA's detected text may be spelled differently from every accepted answer.
+        if not any(gold.text in starts_by_text for gold in golds):
+            golds += [_gold(text, start) for text, start in starts_by_text.items()]
+    else:
+        golds = [_gold(given, record.get("answer_start"))]
+    return tuple(gold for gold in golds if gold.text.strip())
+
+
+def _mrqa_starts(record: Mapping[str, Any]) -> dict[str, Any]:
+    try:
+        return {
+            found["text"]: found["char_spans"][0][0] for found in record.get("detected_answers", ())
+        }
+    except (LookupError, TypeError):
+        raise InputError('each of "detected_answers" needs "text" and "char_spans"') from None
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _gold(answer: Any, start: Any) -> Gold:
+    if isinstance(answer, Mapping):
+        answer, start = field(answer, "text", object), answer.get("answer_start")
+    if type(answer) not in (str, int, float):
+        raise InputError(f"an answer's text must be a string, not {describe(answer)}")
+    try:
+        return Gold(str(answer), int(float(start)))
+    except (TypeError, ValueError, OverflowError):  # an offset is only a hint: the text is searched
+        return Gold(str(answer))

@@ -1,0 +1,59 @@
+"""Opens a local file or a URL, plain or gzipped, and names the file in whatever goes wrong."""
+
+import gzip
+import io
+import os
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO
+
+from irbidaf.text.errors import InputError
+
+FilePath = str | os.PathLike[str]
+
+
+def fetch(path: FilePath, instead: str) -> str:
+    """A local path for `path`, downloading a URL once. `instead` says what to pass if that fails."""
+    name = os.fspath(path)
+    if "://" not in name:
+        return os.path.expanduser(name)
+    try:
+        from cached_path import cached_path
+
+        return str(cached_path(name))
+    except Exception as error:  # each scheme's client raises its own kinds
+        raise InputError(f"{name}: cannot download it ({type(error).__name__}); {instead}") from None
+
+
+@contextmanager
+def open_bytes(path: FilePath) -> Iterator[IO[bytes]]:
+    local = fetch(
+        path,
+        "pass a local file: TRAIN=FILE to `make train`, or "
+        """--overrides '{"train_data_path": "FILE", "validation_data_path": "FILE"}'""",
+    )
+    try:
+        with open(local, "rb") as file:
+            yield gzip.open(file) if file.peek(2)[:2] == b"\x1f\x8b" else file  # type: ignore[misc]
+    except EOFError:
+        raise InputError(f"{path}: the gzip data is cut off") from None
+    except (zlib.error, gzip.BadGzipFile) as error:
+        raise InputError(f"{path}: the gzip data is damaged ({error})") from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+
+
+def read_lines(path: FilePath) -> Iterator[str]:
+    """The file's lines. Bytes that are not UTF-8 pass, for `require_utf8` to name their place."""
+    with open_bytes(path) as file:
+        yield from io.TextIOWrapper(file, encoding="utf-8-sig", errors="surrogateescape")
+
+
+def require_utf8(text: str, path: FilePath, first_line: int = 1) -> str:
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        line = first_line + text.count("\n", 0, error.start)
+        raise InputError(f"{path}, line {line}: not UTF-8 text; save the file as UTF-8") from None
+    return text

@@ -1,0 +1,57 @@
+"""Fixed shares of a data file: `FILE#held-out`, and the rest of it, `FILE#train`."""
+
+import hashlib
+from collections.abc import Iterator
+
+from irbidaf.text.errors import InputError
+from irbidaf.text.examples import Example
+from irbidaf.text.files import FilePath
+from irbidaf.text.formats import read_examples
+
+TRAIN, HELD_OUT = "#train", "#held-out"
+
+_HELD_OUT_SHARE = 0.04
+_ENOUGH_ARTICLES = 25
+# A small file gives up more than the usual share, or its validation would be noise.
+_SMALL_FILE_SHARE, _SMALL_FILE_GROUPS = 0.1, 16
+
+
+def read_share(path: FilePath) -> Iterator[Example]:
+    """The examples of a file, or of the share of it that the path's ending names."""
+    name = str(path)
+    for ending in (TRAIN, HELD_OUT):
+        if name.endswith(ending):
+            return _read_split(name.removesuffix(ending), held_out=ending == HELD_OUT)
+    return read_examples(path)
+
+
+def stable_hash(text: str) -> int:
+    digest = hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()
+    return int.from_bytes(digest)
+
+
+def paragraph_key(example: Example) -> int:
+    return stable_hash("\n".join(example.passages))
+
+
+def _article_key(example: Example) -> int:
+    return paragraph_key(example) if example.article is None else stable_hash(example.article)
+
+
+def _read_split(path: str, held_out: bool) -> Iterator[Example]:
+    for key in (_article_key, paragraph_key):
+        groups = sorted({key(example) for example in read_examples(path)})
+        if len(groups) >= _ENOUGH_ARTICLES:
+            break
+    if len(groups) < 2:
+        raise InputError(
+            f"{path}: with one passage, none can be held out; pass a validation file (DEV=FILE)"
+        )
+    count = max(
+        1,
+        round(len(groups) * _HELD_OUT_SHARE),
+        min(round(len(groups) * _SMALL_FILE_SHARE), _SMALL_FILE_GROUPS),
+    )
+    for example in read_examples(path):
+        if (key(example) < groups[count]) == held_out:
+            yield example

@@ -1,0 +1,73 @@
+"""Reads CSV and TSV files as flat records."""
+
+import csv
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any
+
+from irbidaf.text.errors import InputError
+from irbidaf.text.files import FilePath, require_utf8
+
+_SEPARATORS = ",\t;|"
+_LINES_ABOVE_HEADER = 20
+_KEYS = {
+    "question": "question",
+    "context": "context",
+    "passage": "context",
+    "answer": "answer",
+    "answers": "answer",
+    "answertext": "answer",
+    "answerstart": "answer_start",
+    "id": "id",
+    "title": "title",
+}
+
+# The default refuses a cell of 131,072 characters. Our own limits give the clearer message.
+csv.field_size_limit(2**31 - 1)
+
+
+def read_table(lines: Iterator[str], path: FilePath) -> Iterator[tuple[Any, str]]:
+    """Each row as a record, or as an `InputError`, with its place."""
+    head = list(islice(lines, _LINES_ABOVE_HEADER))
+    header_line, separator, keys = _find_header(head, path)
+    rows = csv.reader(chain(head[header_line:], lines), delimiter=separator, strict=True)
+    while True:
+        line = header_line + rows.line_num + 1
+        place = f"{path}, line {line}"
+        try:
+            cells = next(rows)
+            if require_utf8("".join(cells), path, line).strip():
+                yield _record(keys, cells, place), place
+        except StopIteration:
+            return
+        except csv.Error as error:
+            yield InputError(f"{place}: a quoted cell is cut off or broken ({error})"), place
+        except InputError as error:
+            yield error, place
+
+
+def _find_header(lines: list[str], path: FilePath) -> tuple[int, str, list[str | None]]:
+    for number, line in enumerate(lines, 1):
+        for separator in _SEPARATORS:
+            names = [re.sub(r"[\W_]", "", name).lower() for name in line.split(separator)]
+            if "question" in names and ("context" in names or "passage" in names):
+                cells = next(csv.reader([line], delimiter=separator))
+                keys = [_KEYS.get(re.sub(r"[\W_]", "", cell).lower()) for cell in cells]
+                if repeated := next((key for key in keys if key and keys.count(key) > 1), None):
+                    raise InputError(f'{path}, line {number}: two columns hold the "{repeated}"')
+                return number, separator, keys
+    require_utf8("".join(lines), path)
+    raise InputError(
+        f'{path}: neither JSON nor a table whose header has "question" and "context" columns'
+    )
+
+
+def _record(keys: list[str | None], cells: list[str], place: str) -> dict[str, str]:
+    needed = max(index for index, key in enumerate(keys) if key) + 1
+    if len(cells) < needed or any(cell.strip() for cell in cells[len(keys) :]):
+        raise InputError(f"{place}: the row has {len(cells)} cells, and the header {len(keys)}")
+    record = {key: cell for key, cell in zip(keys, cells, strict=False) if key}
+    if identifier := record.pop("id", "").strip():
+        record["id"] = identifier
+    return record

@@ -1,0 +1,76 @@
+"""What a model trains on: one question against one window, which may not hold its answer."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from irbidaf.text.errors import InputError
+from irbidaf.text.queries import GoldSpan, Query
+from irbidaf.text.words import Words
+
+logger = logging.getLogger(__name__)
+
+
+class Row(NamedTuple):
+    question: Words
+    passage: Words
+    start: int
+    end: int
+    # The passage's words that a crop must keep, inclusive: the answer, or else the best decoy.
+    focus: tuple[int, int]
+    has_answer: bool
+    # A negative that we made, as opposed to an unanswerable question in the data.
+    made: bool = False
+
+
+class Summary(Counter[str]):
+    """Counts what became of a file's questions."""
+
+    def report(self, path: str) -> None:
+        counts = ", ".join(f"{count:,} {what}" for what, count in self.items())
+        if not self["used"]:
+            raise InputError(f"{path}: no question can be trained on: {counts or 'there are none'}")
+        # A warning, so that repairs and losses show even where the log is quiet.
+        level = logging.INFO if self.keys() <= {"used", "negatives made"} else logging.WARNING
+        logger.log(level, "%s: %s", path, counts)
+
+
+def usable_queries(
+    queries: Iterable[Query],
+    summary: Summary,
+    max_passage_length: int | None = None,
+    max_question_length: int | None = None,
+) -> Iterator[tuple[Query, GoldSpan | None]]:
+    """The queries that can be trained on, each with its answer's place unless it has no answer."""
+    for query in queries:
+        example, gold = query.example, query.gold_span()
+        if example.error:
+            summary["left out (empty, or past the limits)"] += 1
+        elif example.answers is None:
+            summary["left out (no answer given)"] += 1
+        elif example.answers and gold is None:
+            summary["left out (answer not in the passage)"] += 1
+        elif max_passage_length and max(map(len, query.passages)) > max_passage_length:
+            summary["left out (over max_passage_length)"] += 1
+        elif max_question_length and len(query.question) > max_question_length:
+            summary["left out (over max_question_length)"] += 1
+        else:
+            summary["used"] += 1
+            if gold is None:
+                summary["unanswerable"] += 1
+            elif gold.repaired:
+                summary["offsets repaired"] += 1
+            yield query, gold
+
+
+def answer_row(query: Query, gold: GoldSpan) -> Row:
+    """The window that owns the answer, stretched if the answer runs past its end."""
+    first, last = gold.words
+    window = next(
+        window
+        for window in query.windows
+        if window.passage == gold.passage and window.owned_start <= first < window.owned_end
+    )
+    passage = query.passages[gold.passage]
+    return Row(query.question, passage, window.start, max(window.end, last + 1), gold.words, True)

@@ -1,0 +1,52 @@
+"""A text cut into words that know their place in it."""
+
+import re
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Regex
+from tokenizers.pre_tokenizers import Split
+
+# Cuts a text into words, each with its start and end in characters.
+Splitter = Callable[[str], Sequence[tuple[str, tuple[int, int]]]]
+
+# Archives and exports were trained on these words, so the pattern must never change.
+_WORD = (
+    r"\d+(?:[.,]\d+)+"  # 1,200.5
+    r"|(?<=\p{L})['’]s(?![\p{L}\p{N}])"
+    r"|[\p{L}\p{N}&&[^\p{Han}]][\p{L}\p{M}\p{N}&&[^\p{Han}]]*"
+    r"|\S\p{M}*"  # punctuation, symbols and Han characters stand alone, with their accents
+)
+split_words: Splitter = Split(Regex(_WORD), "removed", invert=True).pre_tokenize_str
+
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Words:
+    text: str
+    words: list[str]
+    offsets: NDArray[np.int32]  # Shape: (words, 2), the start and the end of each
+
+    @classmethod
+    def of(cls, text: str, splitter: Splitter) -> "Words":
+        # No tokenizer takes half an emoji. One character stands in for it, so offsets hold.
+        found = splitter(_LONE_SURROGATE.sub("\ufffd", text))
+        offsets = np.array([offset for _, offset in found], np.int32).reshape(-1, 2)
+        return cls(text, [sys.intern(word) for word, _ in found], offsets)
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def characters(self, first: int, last: int) -> tuple[int, int]:
+        """The start and the end in the text of the words `first` to `last`, inclusive."""
+        return int(self.offsets[first, 0]), int(self.offsets[last, 1])
+
+    def covering(self, start: int, end: int) -> tuple[int, int] | None:
+        """The first and the last word that `text[start:end]` touches."""
+        first = int(self.offsets[:, 1].searchsorted(start, "right"))
+        last = int(self.offsets[:, 0].searchsorted(end)) - 1
+        return (first, last) if first <= last else None

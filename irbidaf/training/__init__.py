@@ -1,0 +1,1 @@
+"""Losses, metrics, the optimizer and trainer callbacks."""

@@ -1,0 +1,47 @@
+"""Fits the model's calibration on the validation questions."""
+
+from typing import Any
+
+import torch
+from allennlp.training import GradientDescentTrainer, TrainerCallback
+
+from irbidaf.answers.calibration import Calibration, chance_of_being_right
+
+
+@TrainerCallback.register("calibration")
+class FitCalibration(TrainerCallback):
+    """Fits after every validation, just before the weights are saved.
+
+    So whichever epoch is best, its archive holds the calibration of its own weights.
+    """
+
+    def __init__(self, serialization_dir: str) -> None:
+        super().__init__(serialization_dir)
+        self._scores: list[float] = []
+        self._targets: list[float] = []
+
+    def on_batch(
+        self,
+        trainer: GradientDescentTrainer,
+        batch_inputs: list[dict[str, Any]],
+        batch_outputs: list[dict[str, Any]],
+        *_: Any,
+        is_training: bool,
+        **__: Any,
+    ) -> None:
+        if is_training:
+            return
+        pairs = zip(batch_inputs[0]["queries"], batch_outputs[0]["prediction"], strict=True)
+        for query, prediction in pairs:
+            if "error" not in prediction and query.example.answers is not None:
+                best = prediction["answers"][0]
+                golds = [gold.text for gold in query.example.answers]
+                self._scores.append(best["score"])
+                self._targets.append(chance_of_being_right(best["text"], golds))
+
+    def on_epoch(self, trainer: GradientDescentTrainer, **_: Any) -> None:
+        if self._scores:
+            stored = trainer.model.calibration
+            probabilities = list(map(Calibration(*stored.tolist()).invert, self._scores))
+            stored.copy_(torch.tensor(Calibration.fit(probabilities, self._targets)))
+        self._scores, self._targets = [], []
