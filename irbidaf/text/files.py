@@ -6,6 +6,7 @@ import os
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import IO
 
 from irbidaf.text.errors import InputError
@@ -27,7 +28,7 @@ def fetch(path: FilePath, instead: str) -> str:
 
 
 @contextmanager
-def open_bytes(path: FilePath) -> Iterator[IO[bytes]]:
+def open_bytes(path: FilePath, unzip: bool = True) -> Iterator[IO[bytes]]:
     local = fetch(
         path,
         "pass a local file: TRAIN=FILE to `make train`, or "
@@ -35,7 +36,8 @@ def open_bytes(path: FilePath) -> Iterator[IO[bytes]]:
     )
     try:
         with open(local, "rb") as file:
-            yield gzip.open(file) if file.peek(2)[:2] == b"\x1f\x8b" else file  # type: ignore[misc]
+            gzipped = unzip and file.peek(2)[:2] == b"\x1f\x8b"
+            yield gzip.open(file) if gzipped else file  # type: ignore[misc]
     except EOFError:
         raise InputError(f"{path}: the gzip data is cut off") from None
     except (zlib.error, gzip.BadGzipFile) as error:
@@ -57,3 +59,20 @@ def require_utf8(text: str, path: FilePath, first_line: int = 1) -> str:
         line = first_line + text.count("\n", 0, error.start)
         raise InputError(f"{path}, line {line}: not UTF-8 text; save the file as UTF-8") from None
     return text
+
+
+@contextmanager
+def replacing(path: FilePath) -> Iterator[Path]:
+    """A place to write that becomes `path` only once it is whole, so a failure costs no file."""
+    target = Path(path)
+    if target.exists() and not target.is_file():  # a pipe or a device, or a folder that will refuse
+        yield target
+        return
+    target = target.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    temporary = target.with_name(f".{target.name}.{os.getpid()}.partial")
+    try:
+        yield temporary
+        temporary.replace(target)
+    finally:
+        temporary.unlink(missing_ok=True)

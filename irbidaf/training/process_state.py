@@ -1,9 +1,13 @@
 """Callbacks for state that lives in the process, not in the model."""
 
+import ctypes
+import platform
 from typing import Any
 
 import torch
 from allennlp.training import GradientDescentTrainer, TrainerCallback
+
+_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # from malloc.h
 
 
 @TrainerCallback.register("random_state")
@@ -20,13 +24,26 @@ class RandomState(TrainerCallback):
             torch.cuda.set_rng_state(state_dict["gpu"].cpu())
 
 
-@TrainerCallback.register("flush_denormals")
-class FlushDenormals(TrainerCallback):
-    """Rounds the tiniest floats to zero. An LSTM's gradients are full of them, and they are slow."""
+@TrainerCallback.register("tune_cpu")
+class TuneCpu(TrainerCallback):
+    """Removes two costs that are not arithmetic.
+
+    An LSTM's gradients are full of denormal floats, which are slow, so they are rounded to zero.
+    And glibc would hand each large tensor back to the kernel, only to fault its pages in again
+    for the next batch, so it is told to keep what is freed.
+    """
 
     def on_start(self, trainer: GradientDescentTrainer, **kwargs: Any) -> None:
         super().on_start(trainer, **kwargs)
-        torch.set_flush_denormal(True)
+        tune_cpu()
 
     def on_end(self, trainer: GradientDescentTrainer, **_: Any) -> None:
         torch.set_flush_denormal(False)
+
+
+def tune_cpu() -> None:
+    torch.set_flush_denormal(True)
+    if platform.libc_ver()[0] == "glibc":
+        set_option = ctypes.CDLL(None).mallopt
+        set_option(_M_MMAP_MAX, 0)
+        set_option(_M_TRIM_THRESHOLD, 2**30)

@@ -102,9 +102,9 @@ local embedders = import 'embedders.libsonnet';
     data_loader: { type: 'cropping', batch_size: 64, crops: [{ width: 48, until: 0.8 }] },
     trainer+: {
       num_epochs: 2,
-      optimizer: { type: 'muon', lr: 0.003, weight_decay: 0.1 },
+      optimizer: { type: 'muon', lr: 0.006, weight_decay: 0.1 },
       learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 50 },
-      callbacks+: [{ type: 'progress' }, { type: 'calibration' }],
+      callbacks+: [{ type: 'cpu_bfloat16' }, { type: 'progress' }, { type: 'calibration' }],
     },
   },
 }

@@ -44,6 +44,6 @@ local squad = 'https://rajpurkar.github.io/SQuAD-explorer/dataset/';
     checkpointer: { save_every_num_batches: 500, keep_most_recent_by_count: 2 },
     // The check looks for a bias before a batch norm, which no part here has.
     run_confidence_checks: false,
-    callbacks: [{ type: 'random_state' }, { type: 'flush_denormals' }],
+    callbacks: [{ type: 'random_state' }, { type: 'tune_cpu' }],
   },
 }

@@ -25,7 +25,7 @@ local elmo = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_512_2048cnn_2
   ),
 
   // `model` is a Hugging Face model with a WordPiece tokenizer (a name or a folder).
-  word_pieces(model='google-bert/bert-base-uncased', size=384):: part(
+  word_pieces(model='sentence-transformers/all-MiniLM-L6-v2', size=384):: part(
     'tokens',
     { type: 'word_pieces' },
     { type: 'word_pieces', pretrained_file: model, embedding_dim: size },

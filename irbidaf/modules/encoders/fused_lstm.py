@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from irbidaf.modules.encoders.building import mask_or_all
 from irbidaf.modules.encoders.reversal import Reversal
+from irbidaf.modules.processor import has_native_bfloat16
 
 
 @Seq2SeqEncoder.register("fused_lstm")
@@ -61,14 +62,16 @@ class FusedLstm(PytorchSeq2SeqWrapper):
         return outputs if mask.all() else outputs * mask.unsqueeze(-1)
 
     def _run(self, inputs: Tensor, weights: list[Tensor]) -> Tensor:
-        # Not every processor has the kernel in a lower precision.
+        # Autocast would ask for kernels that not every processor has.
+        lowered = torch.is_autocast_enabled("cpu") and has_native_bfloat16()
+        dtype = torch.bfloat16 if lowered else weights[0].dtype
         with torch.autocast("cpu", enabled=False):
-            inputs = inputs.to(weights[0].dtype)
+            inputs = inputs.to(dtype)
             zeros = inputs.new_zeros(1, inputs.size(1), self._module.hidden_size)
             return torch.lstm(
                 inputs,
                 (zeros, zeros),
-                weights,
+                [weight.to(dtype) for weight in weights],
                 has_biases=True,
                 num_layers=1,
                 dropout=0.0,

@@ -1,0 +1,1 @@
+"""Stored models: exporting them, and answering from an export without torch."""

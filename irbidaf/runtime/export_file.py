@@ -1,0 +1,72 @@
+"""The export format: a zip file of plain data, read in place and never unpacked.
+
+    manifest.json         the format's version, and all settings that answering needs
+    network.onnx          the network after the embedder
+    vocabulary.json       the words or word pieces, in the order of the table's rows
+    vectors.safetensors   the table: int8 `rows`, and a float32 `scales` for each row
+    config.json           the training config  } only for
+    weights.safetensors   the trained weights  } fine-tuning
+"""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from irbidaf.text.errors import InputError
+from irbidaf.text.files import FilePath, open_bytes, replacing
+
+FORMAT, VERSION = "irbidaf export", 1
+BUNDLED = Path(__file__).parents[1] / "bundled" / "reader.irbidaf"
+
+MANIFEST, NETWORK, CONFIG = "manifest.json", "network.onnx", "config.json"
+VOCABULARY, VECTORS, WEIGHTS = "vocabulary.json", "vectors.safetensors", "weights.safetensors"
+
+
+def is_export(path: FilePath) -> bool:
+    """True for an export, and false for what should be an AllenNLP archive or a run's folder."""
+    if Path(path).is_dir():
+        return False
+    with open_bytes(path, unzip=False) as file:
+        magic = file.read(2)
+    if magic not in (b"PK", b"\x1f\x8b"):
+        cause = "neither an irbidaf export nor an AllenNLP archive" if magic else "the file is empty"
+        raise InputError(f"{path}: {cause}")
+    return magic == b"PK"
+
+
+def write_export(path: FilePath, settings: Mapping[str, Any], members: Mapping[str, bytes]) -> None:
+    manifest = json.dumps({"format": FORMAT, "version": VERSION, **settings}, indent=2).encode()
+    with replacing(path) as temporary, zipfile.ZipFile(temporary, "w") as file:
+        for name, content in {MANIFEST: manifest, **members}.items():
+            # Numbers hardly shrink, and inflating them would slow every start.
+            method = zipfile.ZIP_STORED if name in (NETWORK, VECTORS) else zipfile.ZIP_DEFLATED
+            # A bare ZipInfo has a fixed date, so the same model gives the same bytes.
+            file.writestr(zipfile.ZipInfo(name), content, method)
+
+
+@contextmanager
+def open_export(path: FilePath) -> Iterator[tuple[dict[str, Any], zipfile.ZipFile]]:
+    """The manifest and the members. A fault met inside the block is blamed on the file."""
+    try:
+        with open_bytes(path, unzip=False) as raw, zipfile.ZipFile(raw) as file:
+            manifest = json.loads(file.read(MANIFEST)) if MANIFEST in file.namelist() else None
+            if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
+                raise InputError(f"{path}: a zip file, but not an irbidaf export")
+            if manifest["version"] > VERSION:
+                raise InputError(
+                    f"{path}: the export has format version {manifest['version']}, and this "
+                    f"irbidaf reads up to {VERSION}; upgrade irbidaf"
+                )
+            yield manifest, file
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise InputError(f"{path}: the export is cut off or damaged ({error})") from None
+    except ImportError:
+        raise
+    except Exception as error:  # onnxruntime and safetensors each raise their own kinds
+        raise InputError(f"{path}: the export is damaged ({error!r})") from None

@@ -1,0 +1,4 @@
+// Dhoot and Gupta, Table 2.
+(import 'bidaf_modeling.jsonnet') + {
+  embedding:: (import '../lib/embedders.libsonnet').fasttext_wiki_uncased,
+}
