@@ -1,4 +1,35 @@
 """Extractive question answering with IR-BiDAF."""
 
-# A .pth file imports this package whenever Python starts, so it imports nothing itself.
+# A .pth file imports this package whenever Python starts, so it must import next to nothing.
+from irbidaf.text.errors import InputError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from irbidaf.runtime.reader import Reader
+    from irbidaf.text.files import FilePath
+
+__all__ = ["InputError", "load"]
 __version__ = "0.1.0"
+
+
+def load(
+    path: "FilePath | None" = None,
+    *,
+    threads: int | None = None,
+    max_answer_length: int | None = None,
+    no_answer_threshold: float | None = None,
+) -> "Reader":
+    """A reader from an export or an AllenNLP archive; by default, the bundled one.
+
+    - `threads`: how many cores to use; all of them by default.
+    - `max_answer_length`: the longest answer, in words, in place of the model's own limit.
+    - `no_answer_threshold`: `best_span_str` is empty where `no_answer_probability` is above it.
+    """
+    from irbidaf.runtime.reader import Reader
+
+    return Reader(
+        path,
+        threads=threads,
+        max_answer_length=max_answer_length,
+        no_answer_threshold=no_answer_threshold,
+    )

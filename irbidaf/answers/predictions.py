@@ -19,7 +19,7 @@ def predict(
     logits: Sequence[WindowLogits],
     search: SpanSearch,
     calibration: Calibration,
-    attention: Sequence[Scores] = (),
+    attention: Sequence[Any] = (),
 ) -> Prediction:
     """`attention` has a passage-by-question matrix for each window, if details are wanted."""
     example = query.example

@@ -26,6 +26,11 @@ MANIFEST, NETWORK, CONFIG = "manifest.json", "network.onnx", "config.json"
 VOCABULARY, VECTORS, WEIGHTS = "vocabulary.json", "vectors.safetensors", "weights.safetensors"
 
 
+def model_path(name: FilePath | None) -> FilePath:
+    """No name, or the name "bundled", means the bundled reader."""
+    return BUNDLED if name is None or name == "bundled" else Path(name).expanduser()
+
+
 def is_export(path: FilePath) -> bool:
     """True for an export, and false for what should be an AllenNLP archive or a run's folder."""
     if Path(path).is_dir():

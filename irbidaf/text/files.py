@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,8 @@ from typing import IO
 from irbidaf.text.errors import InputError
 
 FilePath = str | os.PathLike[str]
+
+STANDARD_INPUT = "-"
 
 
 def fetch(path: FilePath, instead: str) -> str:
@@ -35,7 +38,7 @@ def open_bytes(path: FilePath, unzip: bool = True) -> Iterator[IO[bytes]]:
         """--overrides '{"train_data_path": "FILE", "validation_data_path": "FILE"}'""",
     )
     try:
-        with open(local, "rb") as file:
+        with open(sys.stdin.fileno() if local == STANDARD_INPUT else local, "rb") as file:
             gzipped = unzip and file.peek(2)[:2] == b"\x1f\x8b"
             yield gzip.open(file) if gzipped else file  # type: ignore[misc]
     except EOFError:
@@ -48,8 +51,17 @@ def open_bytes(path: FilePath, unzip: bool = True) -> Iterator[IO[bytes]]:
 
 def read_lines(path: FilePath) -> Iterator[str]:
     """The file's lines. Bytes that are not UTF-8 pass, for `require_utf8` to name their place."""
-    with open_bytes(path) as file:
-        yield from io.TextIOWrapper(file, encoding="utf-8-sig", errors="surrogateescape")
+    with open_bytes(path) as file, _as_text(file) as text:
+        yield from text
+
+
+def read_text(path: FilePath, most_characters: int) -> str:
+    with open_bytes(path) as file, _as_text(file) as text:
+        return require_utf8(text.read(most_characters), path)
+
+
+def _as_text(file: IO[bytes]) -> IO[str]:
+    return io.TextIOWrapper(file, encoding="utf-8-sig", errors="surrogateescape")
 
 
 def require_utf8(text: str, path: FilePath, first_line: int = 1) -> str:

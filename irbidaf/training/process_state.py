@@ -1,6 +1,7 @@
 """Callbacks for state that lives in the process, not in the model."""
 
 import ctypes
+import os
 import platform
 from typing import Any
 
@@ -30,7 +31,8 @@ class TuneCpu(TrainerCallback):
 
     An LSTM's gradients are full of denormal floats, which are slow, so they are rounded to zero.
     And glibc would hand each large tensor back to the kernel, only to fault its pages in again
-    for the next batch, so it is told to keep what is freed.
+    for the next batch, so it is told to keep what is freed. oneDNN caches a kernel for every
+    batch shape, and a thousand of those would pin that heap in pieces, so its caches are cut.
     """
 
     def on_start(self, trainer: GradientDescentTrainer, **kwargs: Any) -> None:
@@ -43,6 +45,9 @@ class TuneCpu(TrainerCallback):
 
 def tune_cpu() -> None:
     torch.set_flush_denormal(True)
+    # oneDNN reads these when it is first used.
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "128")
+    os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
     if platform.libc_ver()[0] == "glibc":
         set_option = ctypes.CDLL(None).mallopt
         set_option(_M_MMAP_MAX, 0)

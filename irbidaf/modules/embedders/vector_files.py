@@ -26,7 +26,7 @@ PASS_LOCAL_VECTORS = (
 
 
 def read_vectors(
-    source: str, size: int, wanted: Container[str], first_rows: int
+    source: str, size: int | None, wanted: Container[str], first_rows: int
 ) -> Iterator[tuple[str, Vector]]:
     """The source's first `first_rows` words, and any later ones that are `wanted`."""
     if Path(source).expanduser().is_dir():
@@ -36,8 +36,13 @@ def read_vectors(
     return _read_text(source, size, wanted, first_rows)
 
 
+def vector_size(source: str) -> int:
+    _, vector = next(read_vectors(source, None, (), 1))
+    return len(vector)
+
+
 def _read_spacy(
-    source: str, folder: Path, size: int, wanted: Container[str], first_rows: int
+    source: str, folder: Path, size: int | None, wanted: Container[str], first_rows: int
 ) -> Iterator[tuple[str, Vector]]:
     found = [*folder.glob("vocab/vectors"), *folder.glob("*/vocab/vectors")]
     if not found:
@@ -48,7 +53,7 @@ def _read_spacy(
         raise InputError(f"{source}: the spaCy model is cut off or damaged ({error})") from None
     if not vocab.vectors.key2row:
         raise InputError(f"{source}: this spaCy model has no table of word vectors")
-    if vocab.vectors_length != size:
+    if size and vocab.vectors_length != size:
         raise InputError(_wrong_size(source, vocab.vectors_length, size))
     # A pruned table points rare words at a neighbour's row. Words that own a row come first.
     owners = {row: key for key, row in reversed(vocab.vectors.key2row.items())}
@@ -60,7 +65,7 @@ def _read_spacy(
 
 
 def _read_text(
-    source: str, size: int, wanted: Container[str], first_rows: int
+    source: str, size: int | None, wanted: Container[str], first_rows: int
 ) -> Iterator[tuple[str, Vector]]:
     fetch(parse_embeddings_file_uri(source).main_file_uri, PASS_LOCAL_VECTORS)
     try:
@@ -81,19 +86,20 @@ def _read_text(
 
 
 def _parse_lines(
-    source: str, file: EmbeddingsTextFile, size: int, wanted: Container[str], first_rows: int
+    source: str, file: EmbeddingsTextFile, size: int | None, wanted: Container[str], first_rows: int
 ) -> Iterator[tuple[str, Vector]]:
     rows, last = 0, ("", "")
     for number, line in enumerate(file, 2 if file.num_tokens else 1):
         if line.isspace():
             continue
         last = line, f"{source}, line {number}"
+        size = size or max(len(line.split()) - 1, 2)
         if not rows and len(line.split()) > 2 and (found := len(line.split()) - 1) != size:
             raise InputError(_wrong_size(last[1], found, size))
         if rows < first_rows or line[: line.find(" ")] in wanted:
             yield _parse_line(*last, size)
         rows += 1
-    if not rows:
+    if not (rows and size):
         raise InputError(f"{source}: the vector file holds no vectors")
     _parse_line(*last, size)
     # AllenNLP takes the larger of the header's two numbers for the row count.

@@ -1,0 +1,83 @@
+"""Combines an ensemble's members: by their answers, or by their distributions."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from irbidaf.answers.predictions import Prediction
+from irbidaf.answers.ranking import WindowLogits, log_sum_exp
+from irbidaf.answers.scoring import normalize
+from irbidaf.answers.spans import Scores
+
+Answer = dict[str, Any]
+
+# Each reduces the members' log-probabilities, of shape (members, words).
+POOLS: dict[str, Callable[[Scores], Scores]] = {
+    "mean": lambda scores: np.logaddexp.reduce(scores) - np.log(len(scores)),
+    "max": lambda scores: scores.max(0),
+}
+
+
+def vote(predictions: Sequence[Prediction], top_k: int) -> Prediction:
+    """Each member votes for its best span, and a tie goes to the most confident voter.
+
+    Spans are compared by their characters, so members may split words differently. A span's score
+    is the mean of the members' scores, with 0 from a member that does not list it.
+    """
+    if failed := next((prediction for prediction in predictions if "error" in prediction), None):
+        return failed
+    listings: dict[tuple[int, int, int], list[Answer]] = defaultdict(list)
+    votes: dict[tuple[int, int, int], list[float]] = defaultdict(list)
+    for prediction in predictions:
+        votes[_place(prediction["answers"][0])].append(prediction["answers"][0]["score"])
+        for answer in prediction["answers"]:
+            listings[_place(answer)].append(answer)
+    candidates = [
+        listed[0] | {"score": sum(answer["score"] for answer in listed) / len(predictions)}
+        for listed in listings.values()
+    ]
+
+    def standing(answer: Answer) -> tuple[int, float]:
+        scores = votes[_place(answer)]
+        return len(scores), max(scores, default=answer["score"])
+
+    answers: list[Answer] = []
+    for candidate in sorted(candidates, key=standing, reverse=True):
+        if len(answers) < top_k and not any(_clash(candidate, answer) for answer in answers):
+            answers.append(candidate)
+    voters = (p for p in predictions if _place(p["answers"][0]) == _place(answers[0]))
+    doubts = [p["no_answer_probability"] for p in predictions]
+    doubts = [doubt for doubt in doubts if doubt is not None]
+    return max(voters, key=lambda voter: voter["answers"][0]["score"]) | {
+        "answers": answers,
+        "no_answer_probability": fmean(doubts) if doubts else None,
+    }
+
+
+def pool_logits(members: Sequence[WindowLogits], method: str) -> WindowLogits:
+    """One window's distributions, pooled. It weighs among windows as its members do on average."""
+
+    def pooled(logits: list[Scores]) -> Scores:
+        totals = np.array(list(map(log_sum_exp, logits)))
+        combined = POOLS[method](np.stack(logits) - totals[:, None])
+        return combined - log_sum_exp(combined) + totals.mean()
+
+    doubts = [member.no_answer for member in members if member.no_answer is not None]
+    return WindowLogits(
+        pooled([member.start for member in members]),
+        pooled([member.end for member in members]),
+        fmean(doubts) if doubts else None,
+    )
+
+
+def _place(answer: Answer) -> tuple[int, int, int]:
+    return answer["passage"], answer["start"], answer["end"]
+
+
+def _clash(one: Answer, other: Answer) -> bool:
+    overlap = one["start"] < other["end"] and other["start"] < one["end"]
+    same_text = len({normalize(answer["text"]) or answer["text"] for answer in (one, other)}) == 1
+    return same_text or (overlap and one["passage"] == other["passage"])

@@ -1,0 +1,68 @@
+"""Answer every question in a data file.
+
+Writes JSON Lines in the order of the input. A question that cannot be answered gets an "error"
+record, the others are still answered, and the exit status is 1.
+"""
+
+import argparse
+import json
+import os
+import sys
+from typing import Any
+
+from tqdm import tqdm
+
+import irbidaf
+from irbidaf.cli.arguments import add_reader_arguments, refuse_to_overwrite
+from irbidaf.cli.display import printable
+from irbidaf.text.files import replacing
+from irbidaf.text.formats import read_requests
+
+_ERRORS_SHOWN = 10
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "data", metavar="DATA", help="JSON Lines, SQuAD, MRQA, CSV or TSV; gzipped or not"
+    )
+    parser.add_argument("--output", metavar="FILE", required=True, help="where the answers go")
+    parser.add_argument(
+        "--official", action="store_true", help="write the {id: text} object of SQuAD's scorers"
+    )
+    parser.add_argument(
+        "--no-answer-threshold",
+        type=float,
+        metavar="P",
+        help="give an empty answer where no_answer_probability is above P",
+    )
+    add_reader_arguments(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    refuse_to_overwrite(options.output, options.data, options.model)
+    # A pipe can be read only once, so it gets a bar without an end.
+    total = sum(1 for _ in read_requests(options.data)) if os.path.isfile(options.data) else None
+    reader = irbidaf.load(
+        options.model,
+        threads=options.threads,
+        max_answer_length=options.max_answer_length,
+        no_answer_threshold=options.no_answer_threshold,
+    )
+    requests: Any = read_requests(options.data, options.top_k)
+    interval, count, errors = 0.2 if sys.stderr.isatty() else 10, 0, 0
+    with replacing(options.output) as path, path.open("w", encoding="ascii") as file:
+        file.write("{" * options.official)
+        for count, prediction in enumerate(
+            tqdm(reader.ask_many(requests), total=total, unit="question", mininterval=interval), 1
+        ):
+            if "error" in prediction and (errors := errors + 1) <= _ERRORS_SHOWN:
+                tqdm.write(f"irbidaf: {printable(prediction['error'])}", sys.stderr)
+            if options.official:
+                entry = {str(prediction["id"]): prediction.get("best_span_str", "")}
+                file.write("," * (count > 1) + "\n" + json.dumps(entry)[1:-1])
+            else:
+                file.write(json.dumps(prediction) + "\n")
+        file.write("\n}\n" * options.official)
+    if errors:
+        print(f"irbidaf: {errors:,} of {count:,} questions could not be answered", file=sys.stderr)
+    return int(errors > 0)

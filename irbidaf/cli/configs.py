@@ -1,0 +1,34 @@
+"""Copy the training configs and the sample data into a folder."""
+
+import argparse
+import filecmp
+import shutil
+from pathlib import Path
+
+from irbidaf.text.errors import InputError
+
+_PACKAGE = Path(__file__).parents[1]
+_FOLDERS = ("training_config", "fixtures/sample")
+# A wheel carries these folders inside the package; a checkout has them beside it.
+ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled" / _FOLDERS[0]).is_dir() else _PACKAGE.parent
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="FOLDER", type=Path, help="made if it is missing")
+
+
+def run(options: argparse.Namespace) -> int:
+    sources = [path for name in _FOLDERS for path in (ROOT / name).rglob("*") if path.is_file()]
+    copies = {source: options.folder / source.relative_to(ROOT) for source in sources}
+    for source, target in copies.items():
+        if target.exists() and not filecmp.cmp(source, target, shallow=False):
+            raise InputError(f"{target}: the file exists with other content; nothing was copied")
+    for source, target in copies.items():
+        if not target.exists():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, target)
+    print(
+        f"Copied {len(copies)} files. To train on the sample:\n  cd {options.folder}\n"
+        "  allennlp train training_config/demo.jsonnet -s runs/demo --include-package irbidaf"
+    )
+    return 0

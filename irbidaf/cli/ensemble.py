@@ -1,0 +1,29 @@
+"""Pack trained models into one archive that answers as an ensemble.
+
+Members may differ in architecture and vocabulary. For mean and max they must share a tokenizer.
+"""
+
+import argparse
+
+from irbidaf.cli.arguments import refuse_to_overwrite, using_allennlp
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("archives", metavar="ARCHIVE", nargs="+", help="the members")
+    parser.add_argument("--output", metavar="ARCHIVE", required=True, help="a .tar.gz to write")
+    parser.add_argument(
+        "--method",
+        choices=("vote", "mean", "max"),
+        default="vote",
+        help="vote on spans (the default), or pool the start and end probabilities",
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    refuse_to_overwrite(options.output, *options.archives)
+    with using_allennlp("ensemble"):
+        from irbidaf.runtime.packing import pack_ensemble
+
+        pack_ensemble(options.archives, options.output, options.method)
+    print(f"Wrote {options.output}")
+    return 0

@@ -1,0 +1,26 @@
+"""Turn an archive into one file that answers without torch.
+
+The export holds an ONNX graph, the vectors and the calibration, and the weights for fine-tuning.
+"""
+
+import argparse
+
+from irbidaf.cli.arguments import refuse_to_overwrite, using_allennlp
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("archive", metavar="ARCHIVE", help="a trained model.tar.gz")
+    parser.add_argument("--output", metavar="FILE", required=True, help="such as my.irbidaf")
+    parser.add_argument(
+        "--float32", action="store_true", help="keep the graph in float32, which is slower than int8"
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    refuse_to_overwrite(options.output, options.archive)
+    with using_allennlp("export"):
+        from irbidaf.runtime.exporting import export
+
+        export(options.archive, options.output, int8=not options.float32)
+    print(f"Wrote {options.output}")
+    return 0

@@ -1,0 +1,44 @@
+"""Score predictions as SQuAD's official scripts do.
+
+Prints exact match and F1, in percent. SQuAD 2.0's rules apply if some question has no answer.
+A question without a prediction scores 0.
+"""
+
+import argparse
+import json
+import sys
+from collections import Counter
+
+from irbidaf.answers.scoring import Scorer
+from irbidaf.text.errors import InputError
+from irbidaf.text.prediction_files import read_predictions
+from irbidaf.text.shares import read_share
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("data", metavar="DATA", help="the questions, with their right answers")
+    parser.add_argument(
+        "predictions", metavar="PREDICTIONS", help="JSON Lines, or an {id: text} object"
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    predictions, scorer = read_predictions(options.predictions), Scorer()
+    seen: Counter[str] = Counter()
+    missing = 0
+    for example in read_share(options.data):
+        key = str(example.id)
+        if example.answers is None:
+            raise InputError(f"{options.data}: question {key} has no answers to score against")
+        missing += key not in predictions
+        # Questions that share an id take its predictions in turn.
+        texts = predictions.get(key, [None])
+        scorer.add(texts[min(seen[key], len(texts) - 1)], [gold.text for gold in example.answers])
+        seen[key] += 1
+    if missing == scorer.count:
+        raise InputError(f"{options.predictions}: none of its ids is in {options.data}")
+    if missing:
+        print(f"irbidaf: {missing:,} questions have no prediction, and score 0", file=sys.stderr)
+    exact, f1 = scorer.means()
+    print(json.dumps({"exact_match": 100 * exact, "f1": 100 * f1}))
+    return 0

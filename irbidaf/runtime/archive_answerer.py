@@ -1,0 +1,49 @@
+"""Answers from an AllenNLP archive, with torch."""
+
+import threading
+from collections.abc import Sequence
+
+import torch
+from allennlp.common.util import lazy_groups_of
+
+from irbidaf.answers.predictions import Prediction
+from irbidaf.models.ir_bidaf import IrBidaf
+from irbidaf.predictors.extractive_qa import ExtractiveQaPredictor
+from irbidaf.runtime.stored_models import load_model
+from irbidaf.text.examples import Example
+from irbidaf.text.files import FilePath
+
+_BATCH_SIZE = 32
+# A batch is padded to its longest window, so documents of many windows go in batches of their own.
+_LONG_CHARACTERS = 10_000
+
+
+class ArchiveAnswerer:
+    """Batches questions by the length of their passages."""
+
+    def __init__(self, path: FilePath, threads: int | None, max_answer_length: int | None) -> None:
+        archive = load_model(path)
+        models = [module for module in archive.model.modules() if isinstance(module, IrBidaf)]
+        self.has_no_answer = any(model.no_answer is not None for model in models)
+        for model in models if max_answer_length else ():
+            model.span_decoder.max_answer_length = max_answer_length
+        if threads:
+            torch.set_num_threads(threads)
+        if torch.cuda.is_available():
+            archive.model.cuda()
+        self._predictor = ExtractiveQaPredictor(archive.model, archive.validation_dataset_reader)
+        self._lock = threading.Lock()  # stock parts, such as ELMo, keep state during a pass
+
+    def __call__(self, examples: Sequence[Example]) -> list[Prediction]:
+        sizes = [sum(map(len, example.passages)) for example in examples]
+        order = sorted(range(len(examples)), key=sizes.__getitem__)
+        batches = [
+            *lazy_groups_of((i for i in order if sizes[i] <= _LONG_CHARACTERS), _BATCH_SIZE),
+            *([i] for i in order if sizes[i] > _LONG_CHARACTERS),
+        ]
+        predictions: dict[int, Prediction] = {}
+        with self._lock:
+            for batch in batches:
+                answered = self._predictor.predict_examples([examples[i] for i in batch])
+                predictions.update(zip(batch, answered, strict=True))
+        return [predictions[i] for i in range(len(examples))]

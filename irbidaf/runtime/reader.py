@@ -1,0 +1,91 @@
+"""What `irbidaf.load` returns."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from irbidaf.answers.predictions import Prediction, withhold
+from irbidaf.runtime.export_file import is_export, model_path
+from irbidaf.runtime.training_extra import require_training_extra
+from irbidaf.text.errors import InputError
+from irbidaf.text.examples import Example, parse_request
+from irbidaf.text.files import FilePath
+
+Request = Mapping[str, Any] | tuple[str, str | Sequence[str]]
+
+# Questions are answered in chunks, so that memory does not grow with the input.
+_CHUNK_QUESTIONS, _CHUNK_CHARACTERS = 256, 250_000
+
+
+class Reader:
+    """A loaded model. Several threads may use one at once."""
+
+    def __init__(
+        self,
+        path: FilePath | None = None,
+        *,
+        threads: int | None = None,
+        max_answer_length: int | None = None,
+        no_answer_threshold: float | None = None,
+    ) -> None:
+        for name, value in (("threads", threads), ("max_answer_length", max_answer_length)):
+            if value is not None and value < 1:
+                raise InputError(f"{name} must be at least 1, not {value}")
+        if no_answer_threshold is not None and not 0 <= no_answer_threshold <= 1:
+            raise InputError(f"no_answer_threshold must be from 0 to 1, not {no_answer_threshold}")
+        path = model_path(path)
+        self._answer = _answerer_class(path)(path, threads, max_answer_length)
+        if no_answer_threshold is not None and not self._answer.has_no_answer:
+            raise InputError(f"{path}: this model has no no-answer score to put a threshold on")
+        self._no_answer_threshold = no_answer_threshold
+
+    def ask(self, question: str, passage: str | Sequence[str], top_k: int = 1) -> Prediction:
+        """The prediction for one question, on a passage or a list of them.
+
+        Raises `InputError` if the input is empty or past the limits.
+        """
+        (prediction,) = self.ask_many([(question, passage)], top_k)
+        if "error" in prediction:
+            raise InputError(prediction["error"])
+        return prediction
+
+    def ask_many(self, requests: Iterable[Request], top_k: int = 1) -> Iterator[Prediction]:
+        """A prediction or an error record for each request, in order, as they are needed.
+
+        A request is a `(question, passage)` pair, or a mapping like a line of `irbidaf answer`.
+        """
+        for chunk in _chunks(_to_example(request, top_k) for request in requests):
+            for prediction in self._answer(chunk):
+                yield withhold(prediction, self._no_answer_threshold)
+
+
+def _answerer_class(path: FilePath) -> Callable[..., Any]:
+    if is_export(path):
+        from irbidaf.runtime.onnx_answerer import OnnxAnswerer
+
+        return OnnxAnswerer
+    require_training_extra(f"{path}: an AllenNLP archive")
+    from irbidaf.runtime.archive_answerer import ArchiveAnswerer
+
+    return ArchiveAnswerer
+
+
+def _to_example(request: Request | Example, top_k: int) -> Example:
+    if isinstance(request, Example):
+        return request
+    if isinstance(request, tuple | list) and len(request) == 2:
+        question, passage = request
+        texts = {"passages": list(passage)} if isinstance(passage, list | tuple) else None
+        return parse_request({"question": question, **(texts or {"passage": passage})}, top_k)
+    return parse_request(request, top_k)
+
+
+def _chunks(examples: Iterable[Example]) -> Iterator[list[Example]]:
+    chunk, characters = [], 0
+    for example in examples:
+        chunk.append(example)
+        characters += sum(map(len, example.passages))
+        if len(chunk) >= _CHUNK_QUESTIONS or characters >= _CHUNK_CHARACTERS:
+            yield chunk
+            chunk, characters = [], 0
+    if chunk:
+        yield chunk

@@ -1,0 +1,62 @@
+"""Fills a training config in with the user's data, vectors and parent model."""
+
+import json
+from pathlib import Path
+
+from allennlp.common.params import evaluate_snippet, with_overrides
+
+from irbidaf.modules.embedders.vector_files import vector_size
+from irbidaf.modules.embedders.word_pieces import read_table
+from irbidaf.runtime.fine_tuning import start_from
+from irbidaf.runtime.stored_models import Config
+from irbidaf.text.errors import InputError
+from irbidaf.text.shares import HELD_OUT, TRAIN
+
+
+def compose(
+    path: Path,
+    *,
+    train: str | None = None,
+    dev: str | None = None,
+    vectors: str | None = None,
+    parent: str | None = None,
+    overrides: str = "{}",
+) -> Config:
+    snippet = f"local config = import {json.dumps(str(path.resolve()), ensure_ascii=False)}; config"
+    config = _evaluate(snippet + " + std.get(config, 'fine_tuning', {})" * bool(parent), str(path))
+    if parent:
+        config = start_from(config, parent)
+    source = train or config["train_data_path"].removesuffix(TRAIN)
+    if dev:
+        config |= {"train_data_path": source, "validation_data_path": dev}
+    else:
+        config |= {"train_data_path": source + TRAIN, "validation_data_path": source + HELD_OUT}
+    if vectors:
+        _use_vectors(config, vectors, keep_size=bool(parent))
+    try:
+        return with_overrides(config, _evaluate(overrides, "the overrides"))
+    except ValueError as error:
+        raise InputError(str(error)) from None
+
+
+def _evaluate(snippet: str, name: str) -> Config:
+    try:
+        result = json.loads(evaluate_snippet("", snippet))
+    except RuntimeError as error:
+        raise InputError(f"{name}: {error}") from None
+    if not isinstance(result, dict):
+        raise InputError(f"{name}: expected a JSON object")
+    return result
+
+
+def _use_vectors(config: Config, source: str, keep_size: bool) -> None:
+    embedder = config["model"]["text_field_embedder"]["token_embedders"].get("tokens", {})
+    if embedder.get("type") == "word_vectors":
+        size = vector_size(source)
+    elif embedder.get("type") == "word_pieces":
+        size = min(read_table(source).size(1), embedder["embedding_dim"])
+    else:
+        raise InputError(f"{source}: this config has no word vectors or word pieces to replace")
+    embedder["pretrained_file"] = source
+    if not keep_size:
+        embedder["embedding_dim"] = size

@@ -1,0 +1,110 @@
+"""Opens trained models: whole, to answer with, or as their parts, to build on."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import safetensors.numpy
+import safetensors.torch
+import torch
+from allennlp.common.util import import_module_and_submodules
+from allennlp.data import Vocabulary
+from allennlp.models.archival import CONFIG_NAME, Archive, get_weights_path, load_archive
+from torch import Tensor
+
+from irbidaf.compat.archives import extracted_archive
+from irbidaf.models.question_answerer import QuestionAnswerer
+from irbidaf.runtime import export_file
+from irbidaf.runtime.exportable import require_exportable
+from irbidaf.runtime.vectors import dequantise
+from irbidaf.text.errors import InputError
+from irbidaf.text.files import FilePath
+
+Config = dict[str, Any]
+
+# These name files that only the start of training needs.
+_STARTING_KEYS = ("pretrained_file", "initializer")
+
+
+class StoredModel(NamedTuple):
+    config: Config
+    vocab: Vocabulary
+    weights: dict[str, Tensor]
+
+
+def register_parts() -> None:
+    """What `--include-package irbidaf` does. Users' own parts come from `.allennlp_plugins`."""
+    from allennlp.common.plugins import discover_plugins
+
+    for package in {"irbidaf", *discover_plugins()} - {"allennlp_models"}:
+        import_module_and_submodules(package)
+
+
+def load_model(path: FilePath) -> Archive:
+    register_parts()
+    with _folder_of(path) as folder:
+        archive = load_archive(folder)
+    if not isinstance(archive.model, QuestionAnswerer):
+        raise InputError(f"{path}: a {type(archive.model).__name__}, which is not an irbidaf model")
+    return archive
+
+
+def read_stored(path: FilePath) -> StoredModel:
+    """The parts of an archive or an export. Its config names no file that could be gone."""
+    path = export_file.model_path(path)
+    stored = _read_export(path) if export_file.is_export(path) else _read_archive(path)
+    if (kind := stored.config["model"].get("type")) != "ir_bidaf":
+        raise InputError(f'{path}: this needs one "ir_bidaf" model, and the file holds "{kind}"')
+    stored.config["model"] = _without_starting_keys(stored.config["model"])
+    stored.config.setdefault("validation_dataset_reader", stored.config["dataset_reader"])
+    return stored
+
+
+def restore_namespace(vocab: Vocabulary, namespace: str, tokens: list[str]) -> None:
+    vocab.add_tokens_to_namespace(tokens, namespace)
+    if vocab.get_vocab_size(namespace) != len(tokens):
+        raise ValueError(f'the vocabulary "{namespace}" has repeats, or its own padding')
+
+
+def _read_archive(path: FilePath) -> StoredModel:
+    with _folder_of(path) as folder:
+        return StoredModel(
+            json.loads(Path(folder, CONFIG_NAME).read_bytes()),
+            Vocabulary.from_files(Path(folder, "vocabulary")),
+            torch.load(get_weights_path(folder), map_location="cpu", weights_only=True),
+        )
+
+
+def _read_export(path: FilePath) -> StoredModel:
+    with export_file.open_export(path) as (manifest, file):
+        config, vocab = json.loads(file.read(export_file.CONFIG)), Vocabulary()
+        # AllenNLP imports whatever module a dotted "type" names.
+        require_exportable(config, path)
+        embedding = manifest["embedding"]
+        words = json.loads(file.read(export_file.VOCABULARY))
+        restore_namespace(vocab, embedding["namespace"], words)
+        weights = safetensors.torch.load(file.read(export_file.WEIGHTS))
+        table = dequantise(safetensors.numpy.load(file.read(export_file.VECTORS)))
+        return StoredModel(config, vocab, weights | {embedding["weight"]: torch.from_numpy(table)})
+
+
+@contextmanager
+def _folder_of(path: FilePath) -> Iterator[FilePath]:
+    """An archive's files, or a run's. A fault met inside the block is blamed on them."""
+    with nullcontext(path) if Path(path).is_dir() else extracted_archive(path) as folder:
+        if not Path(folder, CONFIG_NAME).is_file():
+            raise InputError(f"{path}: not the folder of a run: it has no {CONFIG_NAME}")
+        try:
+            yield folder
+        except InputError:
+            raise
+        except Exception as error:  # AllenNLP, Jsonnet and torch each raise their own kinds
+            raise InputError(f"{path}: the model cannot be loaded: {error}") from error
+
+
+def _without_starting_keys(node: Any) -> Any:
+    if not isinstance(node, dict):
+        return node
+    return {k: _without_starting_keys(v) for k, v in node.items() if k not in _STARTING_KEYS}
