@@ -2,7 +2,10 @@
 (import 'fast.jsonnet') + {
   hidden_size:: 96,
   dataset_reader+: { negatives: 1 },
-  model+: { dropout+: { p: 0.15 }, no_answer: { type: 'null_span' } },
-  data_loader+: { negative_share: 0.2 },
-  trainer+: { num_epochs: 8 },
+  model+: { dropout+: { p: 0.2 }, no_answer: { type: 'null_span' } },
+  data_loader+: {
+    negative_share: 0.25,
+    crops: [{ width: 48, until: 0.6 }, { width: 96, until: 0.85 }, { width: 192, until: 1 }],
+  },
+  trainer+: { num_epochs: 9, optimizer+: { lr: 0.004 } },
 }

@@ -28,10 +28,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
             description=description,
         )
         module.add_arguments(command)
-        command.set_defaults(run=module.run)
+        command.set_defaults(command=module.run)
     options = parser.parse_args(arguments)
     try:
-        status = options.run(options)
+        status = options.command(options)
         sys.stdout.flush()
         return status
     except InputError as error:

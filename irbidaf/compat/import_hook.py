@@ -60,9 +60,13 @@ def _lend_empty_torchvision(undo: "ExitStack") -> None:
             setattr(sys.modules[parent], child, sys.modules[name])
 
 
-def _skip_nltk_downloads(undo: "ExitStack") -> None:
+def _import_rouge_quietly(undo: "ExitStack") -> None:
+    """It would download NLTK's data, and warn of pkg_resources, at the start of every command."""
+    import warnings
+
     import nltk
 
+    undo.enter_context(warnings.catch_warnings(action="ignore"))
     undo.callback(setattr, nltk, "download", nltk.download)
     nltk.download = lambda *args, **kwargs: False
 
@@ -73,7 +77,7 @@ _FIXES = {
     "allennlp.data.image_loader": _lend_empty_torchvision,
     "allennlp.modules.vision.grid_embedder": _lend_empty_torchvision,
     "allennlp.modules.vision.region_detector": _lend_empty_torchvision,
-    "allennlp_models.rc.tools.narrativeqa": _skip_nltk_downloads,
+    "allennlp_models.rc.tools.narrativeqa": _import_rouge_quietly,
 }
 
 

@@ -50,7 +50,11 @@ class OnnxAnswerer:
                 safetensors.numpy.load(file.read(VECTORS)),
             )
             self._session = onnxruntime.InferenceSession(
-                file.read(NETWORK), options, providers=["CPUExecutionProvider"]
+                file.read(NETWORK),
+                options,
+                providers=["CPUExecutionProvider"],
+                # The fused operator takes several times as long as the two that it replaces.
+                disabled_optimizers=["SkipLayerNormFusion"],
             )
             self._make_query = QueryMaker(
                 _splitter(manifest["tokenizer"], path),

@@ -13,11 +13,11 @@ import torch
 from allennlp.modules.seq2seq_encoders import PytorchSeq2SeqWrapper
 from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from irbidaf.models.ir_bidaf import IrBidaf
 from irbidaf.modules.text_batch import TextBatch
 from irbidaf.runtime.onnx_answerer import INPUTS
+from irbidaf.runtime.onnx_rnn import OnnxRnn
 from irbidaf.text.features import EXACT, NUM_FEATURES, NUM_IDENTITIES
 
 
@@ -36,18 +36,6 @@ class Network(nn.Module):
         )
         outputs = self.model.read(passage, question)
         return tuple(getattr(outputs, name) for name in self.output_names)
-
-
-class _PackedRnn(nn.Module):
-    """The exporter makes this one ONNX operator, which takes each row's length in any order."""
-
-    def __init__(self, rnn: nn.RNNBase) -> None:
-        super().__init__()
-        self.rnn = rnn
-
-    def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
-        packed = pack_padded_sequence(inputs, mask.sum(1), batch_first=True)
-        return pad_packed_sequence(self.rnn(packed)[0], batch_first=True)[0]
 
 
 def random_inputs(width: int, passages: list[int], questions: list[int]) -> tuple[Tensor, ...]:
@@ -72,7 +60,7 @@ def trace(model: IrBidaf) -> bytes:
     for parent in list(network.modules()):
         for name, child in parent.named_children():
             if isinstance(child, PytorchSeq2SeqWrapper) and isinstance(child._module, nn.RNNBase):
-                setattr(parent, name, _PackedRnn(child._module).eval())
+                setattr(parent, name, OnnxRnn(child._module).eval())
     axes = {name: {0: "windows", 1: f"{name.split('_')[0]}_length"} for name in INPUTS}
     file = io.BytesIO()
     with warnings.catch_warnings(action="ignore"), torch.no_grad():
@@ -96,7 +84,7 @@ def quantise_graph(graph: bytes) -> bytes:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "network.onnx")
             quantize_dynamic(
-                _unshare_lstm_weights(onnx.load_from_string(graph)),
+                _expose_weights(onnx.load_from_string(graph)),
                 path,
                 op_types_to_quantize=["MatMul", "LSTM"],
                 per_channel=True,
@@ -108,16 +96,20 @@ def quantise_graph(graph: bytes) -> bytes:
         logging.disable(logging.NOTSET)
 
 
-def _unshare_lstm_weights(model: onnx.ModelProto) -> onnx.ModelProto:
-    """The quantiser reshapes an LSTM's weights in place, which breaks a second one that has them."""
+def _expose_weights(model: onnx.ModelProto) -> onnx.ModelProto:
+    """Gives each product and each LSTM its weights directly, for the quantiser to find.
+
+    The tracer hides a layer's second use behind an Identity. And the quantiser reshapes an LSTM's
+    weights in place, which would break another that shared them, so each gets a copy.
+    """
     graph = model.graph
     weights = {tensor.name: tensor for tensor in graph.initializer}
-    weights |= {
-        node.output[0]: weights[node.input[0]]
-        for node in graph.node
-        if node.op_type == "Identity" and node.input[0] in weights
-    }
+    aliases = [n for n in graph.node if n.op_type == "Identity" and n.input[0] in weights]
+    originals = {alias.output[0]: alias.input[0] for alias in aliases}
+    for alias in aliases:
+        graph.node.remove(alias)
     for number, node in enumerate(graph.node):
+        node.input[:] = [originals.get(name, name) for name in node.input]
         for slot in (1, 2) if node.op_type == "LSTM" else ():
             own = graph.initializer.add()
             own.CopyFrom(weights[node.input[slot]])

@@ -3,12 +3,14 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import safetensors.numpy
 import safetensors.torch
 import torch
+from allennlp.common.plugins import import_plugins
 from allennlp.common.util import import_module_and_submodules
 from allennlp.data import Vocabulary
 from allennlp.models.archival import CONFIG_NAME, Archive, get_weights_path, load_archive
@@ -34,12 +36,11 @@ class StoredModel(NamedTuple):
     weights: dict[str, Tensor]
 
 
+@cache
 def register_parts() -> None:
     """What `--include-package irbidaf` does. Users' own parts come from `.allennlp_plugins`."""
-    from allennlp.common.plugins import discover_plugins
-
-    for package in {"irbidaf", *discover_plugins()} - {"allennlp_models"}:
-        import_module_and_submodules(package)
+    import_plugins()
+    import_module_and_submodules("irbidaf")
 
 
 def load_model(path: FilePath) -> Archive:

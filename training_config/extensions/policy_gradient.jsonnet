@@ -2,4 +2,5 @@
 (import '../ir_bidaf.jsonnet') + {
   model+: { span_loss: { type: 'policy_gradient', weight: 0.8 } },
   trainer+: { num_epochs: 2, optimizer+: { lr: 0.0004 } },
+  fine_tuning:: {},
 }

@@ -97,14 +97,22 @@ local embedders = import 'embedders.libsonnet';
       reasoning_layer: { type: 'gated_self_attention', num_rounds: 1, encoder: residual },
       modeling_layer: residual,
       pointers: { type: 'question_aware', encoder: config.rnn() },
-      span_decoder+: { max_answer_length: 30 },
+      span_decoder+: { max_answer_length: 50 },
     },
-    data_loader: { type: 'cropping', batch_size: 64, crops: [{ width: 48, until: 0.8 }] },
+    data_loader: { type: 'cropping', batch_size: 64, crops: [{ width: 48, until: 0.8 }, { width: 192, until: 1 }] },
     trainer+: {
       num_epochs: 2,
       optimizer: { type: 'muon', lr: 0.006, weight_decay: 0.1 },
       learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 50 },
       callbacks+: [{ type: 'cpu_bfloat16' }, { type: 'progress' }, { type: 'calibration' }],
+    },
+    fine_tuning:: {
+      data_loader+: { batch_size: 16, crops: [], negative_share: 1 },
+      trainer+: {
+        num_epochs: 3,
+        optimizer+: { lr: 0.001 },
+        learning_rate_scheduler+: { warmup_steps: 10 },
+      },
     },
   },
 }

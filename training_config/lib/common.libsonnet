@@ -46,4 +46,7 @@ local squad = 'https://rajpurkar.github.io/SQuAD-explorer/dataset/';
     run_confidence_checks: false,
     callbacks: [{ type: 'random_state' }, { type: 'tune_cpu' }],
   },
+
+  // Laid over the config when a run starts from a trained model.
+  fine_tuning:: { trainer+: { num_epochs: 5, optimizer+: { lr: 0.0003 } } },
 }

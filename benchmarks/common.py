@@ -1,0 +1,80 @@
+"""What the benchmarks share: samples of a data file, measured commands, and tables."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from irbidaf.text.examples import Example
+
+BIN = Path(sys.executable).parent
+
+
+class Cost(NamedTuple):
+    wall: float
+    cpu: float
+    megabytes: float
+    output: str
+
+
+def measure(*command: object, threads: int = 1) -> Cost:
+    """Runs a command to its end. The memory is the peak of its largest process."""
+    environment = os.environ | {"OMP_NUM_THREADS": str(threads)}
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as log:
+        began = time.perf_counter()
+        process = subprocess.Popen(
+            list(map(str, command)), stdout=output, stderr=log, env=environment
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        wall = time.perf_counter() - began
+        output.seek(0)
+        log.seek(0)
+        if status:
+            sys.exit(f"{log.read()[-3000:]}\nfailed: {command}")
+        megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+        return Cost(wall, usage.ru_utime + usage.ru_stime, megabytes, output.read())
+
+
+def sample_paragraphs(examples: Iterable[Example], questions: int) -> list[Example]:
+    """About this many questions, from whole paragraphs that a fixed seed draws."""
+    by_paragraph = defaultdict(list)
+    for example in examples:
+        by_paragraph[example.passages].append(example)
+    groups, sample = list(by_paragraph.values()), []
+    random.Random(0).shuffle(groups)
+    while groups and len(sample) < questions:
+        sample += groups.pop()
+    return sample
+
+
+def write_squad(examples: Iterable[Example], path: Path) -> Path:
+    articles: dict[str | None, dict[str, list[object]]] = defaultdict(lambda: defaultdict(list))
+    for example in examples:
+        answers = [{"text": text, "answer_start": start} for text, start in example.answers or ()]
+        articles[example.article][example.passages[0]].append(
+            {"id": example.id, "question": example.question, "answers": answers}
+        )
+    data = [
+        {"title": title, "paragraphs": [{"context": text, "qas": qas} for text, qas in texts.items()]}
+        for title, texts in articles.items()
+    ]
+    path.write_text(json.dumps({"data": data}))
+    return path
+
+
+def print_row(*cells: object) -> None:
+    """A row of a Markdown table, printed as soon as it is known."""
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def print_header(names: Sequence[str]) -> None:
+    print()
+    print_row(*names)
+    print_row("---", *["---:"] * (len(names) - 1))

@@ -1,0 +1,82 @@
+"""The peer for answering: DistilBERT fine-tuned on SQuAD, as an int8 ONNX graph."""
+
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from huggingface_hub import hf_hub_download
+from tokenizers import Tokenizer
+
+from irbidaf.answers.spans import best_pair
+
+MODEL = "distilbert/distilbert-base-cased-distilled-squad"
+_LONGEST_ANSWER = 30
+
+
+class DistilBert:
+    def __init__(self, folder: Path, threads: int) -> None:
+        graph = folder / "distilbert.int8.onnx"
+        if not graph.exists():
+            _export(graph)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        self._session = onnxruntime.InferenceSession(graph, options)
+        self._tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(512, stride=128, strategy="only_second")
+
+    def answer(self, pairs: Sequence[tuple[str, str]], batch_size: int) -> list[str]:
+        windows = [
+            (number, window)
+            for number, pair in enumerate(pairs)
+            for first in [self._tokenizer.encode(*pair)]
+            for window in (first, *first.overflowing)
+        ]
+        windows.sort(key=lambda item: len(item[1]))
+        best = [(-np.inf, "")] * len(pairs)
+        for at in range(0, len(windows), batch_size):
+            batch = windows[at : at + batch_size]
+            ids = np.zeros((len(batch), len(batch[-1][1])), np.int64)
+            for row, (_, window) in zip(ids, batch, strict=True):
+                row[: len(window)] = window.ids
+            logits = self._session.run(None, {"ids": ids, "mask": (ids != 0).astype(np.int64)})
+            for (number, window), start, end in zip(batch, *logits, strict=True):
+                inside = slice(window.sequence_ids.index(1), len(window) - 1)
+                start, end, offsets = start[inside], end[inside], window.offsets[inside]
+                first, last = best_pair(start, end, _LONGEST_ANSWER)
+                text = pairs[number][1][offsets[first][0] : offsets[last][1]]
+                best[number] = max(best[number], (start[first] + end[last], text))
+        return [text for _, text in best]
+
+
+def _export(path: Path) -> None:
+    import torch
+    from onnxruntime.quantization import quantize_dynamic
+    from transformers import AutoModelForQuestionAnswering
+
+    class Logits(torch.nn.Module):
+        def __init__(self) -> None:
+            super().__init__()
+            self.model = AutoModelForQuestionAnswering.from_pretrained(
+                MODEL, attn_implementation="eager"
+            )
+
+        def forward(self, ids: torch.Tensor, mask: torch.Tensor) -> tuple[torch.Tensor, ...]:
+            additive = (1.0 - mask[:, None, None].float()) * -1e4
+            return self.model(ids, attention_mask=additive).to_tuple()
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    plain = path.with_suffix(".float32")
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            Logits().eval(),
+            (torch.ones(2, 9, dtype=torch.long),) * 2,
+            plain,
+            input_names=["ids", "mask"],
+            dynamic_axes={name: {0: "batch", 1: "length"} for name in ("ids", "mask")},
+            dynamo=False,
+        )
+    quantize_dynamic(plain, path)
+    plain.unlink()

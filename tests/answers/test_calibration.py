@@ -1,0 +1,36 @@
+import numpy as np
+import pytest
+
+from irbidaf.answers.calibration import (
+    Calibration,
+    chance_of_being_right,
+    expected_calibration_error,
+)
+
+
+def test_calibration_is_a_line_in_log_odds():
+    calibration = Calibration(slope=2, bias=np.log(0.5))
+    assert calibration(0.75) == pytest.approx(4.5 / 5.5)
+    assert calibration.invert(4.5 / 5.5) == pytest.approx(0.75)
+
+
+def test_fitting_recovers_a_known_distortion():
+    generator = np.random.default_rng(0)
+    probabilities = generator.uniform(size=5000)
+    right = generator.uniform(size=5000) < list(map(Calibration(0.5, 1.0), probabilities))
+    assert Calibration.fit(probabilities, right) == pytest.approx((0.5, 1.0), abs=0.06)
+
+
+def test_fitting_on_a_few_questions_keeps_the_order_of_answers():
+    calibration = Calibration.fit([0.99, 0.01] * 5, [0, 1] * 5)
+    assert 0 < calibration(0.1) < calibration(0.9) < 1
+
+
+def test_a_near_miss_earns_credit_only_against_a_single_gold_answer():
+    assert chance_of_being_right("old red mill", ["mill"]) == 0.25
+    assert chance_of_being_right("old red mill", ["mill", "the mill"]) == 0
+
+
+def test_expected_calibration_error():
+    error = expected_calibration_error([0.95, 0.95, 1.0, 0.15], [1, 0, 1, 1])
+    assert error == pytest.approx((0.9 + 0.85) / 4)

@@ -1,0 +1,69 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from irbidaf.answers.calibration import Calibration
+from irbidaf.answers.predictions import predict, withhold
+from irbidaf.answers.ranking import WindowLogits
+from irbidaf.answers.spans import best_pair
+from tests.support import query_of, scores, spans
+
+
+def window(start, end, no_answer=None):
+    return WindowLogits(np.log(start), np.log(end), no_answer)
+
+
+def answer(query, *logits):
+    return predict(query, logits, best_pair, Calibration())
+
+
+def test_a_score_is_the_product_of_the_two_probabilities():
+    prediction = answer(query_of("in  1911 .", top_k=3), window([0.7, 0.2, 0.1], [0.1, 0.6, 0.3]))
+    assert prediction == {
+        "id": "q",
+        "best_span_str": "in  1911",
+        "best_span": [0, 1],
+        "no_answer_probability": None,
+        "answers": [
+            {"text": "in  1911", "start": 0, "end": 8, "passage": 0, "score": pytest.approx(0.42)},
+            {"text": ".", "start": 9, "end": 10, "passage": 0, "score": pytest.approx(0.03)},
+        ],
+    }
+
+
+def test_passages_weigh_as_their_odds_of_holding_the_answer():
+    query = query_of("Ada", "", "Bruno", top_k=2)
+    prediction = answer(query, window([1.0], [1.0], 0.0), window([1.0], [1.0], -np.log(3)))
+    assert spans(prediction) == [(2, 0, 5), (0, 0, 3)]
+    assert prediction["no_answer_probability"] == pytest.approx(1 / 4)
+    assert scores(prediction) == pytest.approx([3 / 4 * 3 / 4, 3 / 4 * 1 / 4])
+
+
+def test_the_same_text_is_given_once():
+    even = window([1.0], [1.0])
+    prediction = answer(query_of("Ada", "ada", "Bruno", top_k=3), even, even, even)
+    assert [found["text"] for found in prediction["answers"]] == ["Ada", "Bruno"]
+
+
+@given(st.integers(1, 60), st.integers(4, 20), st.integers(0, 2**16))
+def test_answers_from_overlapping_windows_are_ranked_and_apart(length, size, seed):
+    text = " ".join(f"w{number}" for number in range(length))
+    query = query_of(text, size=size, overlap=3, top_k=8, details=True)
+    generator = np.random.default_rng(seed)
+    prediction = answer(
+        query, *(WindowLogits(*generator.normal(0, 3, (2, w.end - w.start))) for w in query.windows)
+    )
+    assert scores(prediction) == sorted(scores(prediction), reverse=True)
+    assert 0 < sum(scores(prediction)) <= 1 + 1e-9
+    assert all(a[2] <= b[1] or b[2] <= a[1] for a, b in combinations(spans(prediction), 2))
+    assert all(text[a["start"] : a["end"]] == a["text"] for a in prediction["answers"])
+    assert len(prediction["span_start_probs"]) == length
+
+
+def test_the_text_is_empty_only_past_the_threshold():
+    prediction = answer(query_of("Ada"), window([1.0], [1.0], np.log(4)))
+    assert withhold(prediction, None) == withhold(prediction, 0.81) == prediction
+    assert withhold(prediction, 0.79) == prediction | {"best_span_str": "", "best_span": [-1, -1]}

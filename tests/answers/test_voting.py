@@ -1,0 +1,36 @@
+import numpy as np
+import pytest
+
+from irbidaf.answers.ranking import WindowLogits, log_sum_exp
+from irbidaf.answers.voting import pool_logits, vote
+from tests.support import scores, spans
+
+TEXT = "Ada met Bruno"
+
+
+def member(start, end, score):
+    answer = {"text": TEXT[start:end], "start": start, "end": end, "passage": 0, "score": score}
+    return {"best_span_str": answer["text"], "no_answer_probability": None, "answers": [answer]}
+
+
+def test_the_majority_beats_one_confident_member():
+    result = vote([member(0, 3, 0.99), member(8, 13, 0.3), member(8, 13, 0.3)], top_k=2)
+    assert result["best_span_str"] == "Bruno"
+    assert scores(result) == pytest.approx([0.2, 0.33])
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_tie_goes_to_the_more_confident(order):
+    assert vote([member(0, 3, 0.4), member(8, 13, 0.6)][::order], 1)["best_span_str"] == "Bruno"
+
+
+def test_voted_answers_do_not_overlap():
+    result = vote([member(0, 3, 0.9), member(0, 7, 0.8), member(8, 13, 0.1)], top_k=3)
+    assert spans(result) == [(0, 0, 3), (0, 8, 13)]
+
+
+@pytest.mark.parametrize(("method", "expected"), [("mean", [0.6, 0.4]), ("max", [0.8 / 1.4, 0.6 / 1.4])])
+def test_distributions_are_pooled_whatever_the_scale_of_their_logits(method, expected):
+    first, second = np.log([0.8, 0.2]), np.log([0.4, 0.6]) + 7
+    pooled = pool_logits([WindowLogits(first, first), WindowLogits(second, second)], method)
+    assert np.exp(pooled.start - log_sum_exp(pooled.start)) == pytest.approx(expected)

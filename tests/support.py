@@ -1,0 +1,80 @@
+"""Short ways to say what many tests need."""
+
+import copy
+import json
+
+import torch
+from allennlp.commands.train import train_model
+from allennlp.common import Params
+from allennlp.data import Batch, DatasetReader, Vocabulary
+from allennlp.models import Model
+
+from irbidaf.modules.text_batch import TextBatch
+from irbidaf.text.examples import Example
+from irbidaf.text.features import NUM_FEATURES, word_features
+from irbidaf.text.queries import QueryMaker
+from irbidaf.text.words import split_words
+
+QUESTION = "Who designed the mill?"
+PASSAGE = "The mill stands in Corby. It opened in 1861. It was designed by Edith Halton."
+
+
+def build(base, config, **extras):
+    return base.from_params(Params(copy.deepcopy(config)), **extras)
+
+
+def train(config, folder, **options):
+    train_model(Params(copy.deepcopy(config)), folder, return_model=False, **options)
+    return folder / "model.tar.gz"
+
+
+def untrained(config):
+    """The config's model and validation reader, and its training instances."""
+    instances = list(build(DatasetReader, config["dataset_reader"]).read(config["train_data_path"]))
+    model = build(Model, config["model"], vocab=Vocabulary.from_instances(instances))
+    return model, build(DatasetReader, config["validation_dataset_reader"]), instances
+
+
+def tensors(instances, vocab):
+    batch = Batch(instances)
+    batch.index_instances(vocab)
+    return batch.as_tensor_dict()
+
+
+def write_lines(path, records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return path
+
+
+def read_lines(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def query_of(*passages, question="Who?", size=1000, overlap=0, **fields):
+    return QueryMaker(split_words, size, overlap)(Example("q", question, passages, **fields))
+
+
+def text_batch(lengths, width):
+    """Random vectors, with large ones at the padding to show any that leak."""
+    mask = torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
+    vectors = torch.randn(*mask.shape, width) + 9.0 * ~mask[..., None]
+    return TextBatch(vectors, mask, torch.zeros(*mask.shape, NUM_FEATURES, dtype=torch.long))
+
+
+def batch_of_words(text, vectors=None):
+    features = torch.tensor([[word_features(word) for word in text.split()]])
+    vectors = torch.zeros(*features.shape[:2], 1) if vectors is None else torch.tensor([vectors])
+    return TextBatch(vectors, torch.ones(features.shape[:2], dtype=torch.bool), features)
+
+
+def assert_close(found, expected, tolerance=1e-5):
+    expected = torch.as_tensor(expected, dtype=found.dtype)
+    torch.testing.assert_close(found, expected, atol=tolerance, rtol=tolerance)
+
+
+def spans(prediction):
+    return [(answer["passage"], answer["start"], answer["end"]) for answer in prediction["answers"]]
+
+
+def scores(prediction):
+    return [answer["score"] for answer in prediction["answers"]]

@@ -1,0 +1,132 @@
+import csv
+import gzip
+import io
+import json
+
+import pytest
+
+from irbidaf import InputError
+from irbidaf.text.examples import Gold
+from irbidaf.text.formats import read_examples, read_requests
+
+CONTEXT = 'The "Heron", a barge,\nwas built by Zoë Marr in 1902.'
+ROWS = [("a", "Who built it?", "Zoë Marr", 35), ("b", "When; roughly?", "1902", 47)]
+EXPECTED = [(key, question, (CONTEXT,), (Gold(text, at),)) for key, question, text, at in ROWS]
+QAS = [
+    {"id": key, "question": question, "answers": [{"text": text, "answer_start": at}]}
+    for key, question, text, at in ROWS
+]
+SQUAD = {"version": "1.1", "data": [{"title": "T", "paragraphs": [{"context": CONTEXT, "qas": QAS}]}]}
+FLAT = [
+    {"id": key, "question": q, "context": CONTEXT, "answers": {"text": [text], "answer_start": [at]}}
+    for key, q, text, at in ROWS
+]
+MRQA_QAS = [
+    {
+        "qid": key,
+        "question": question,
+        "answers": [text],
+        "detected_answers": [{"text": text, "char_spans": [[at, at + len(text) - 1]]}],
+    }
+    for key, question, text, at in ROWS
+]
+
+
+def lines(*records):
+    return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+
+
+def table(separator, header=("id", "question", "answer", "answer_start", "context")):
+    file = io.StringIO()
+    writer = csv.writer(file, delimiter=separator, lineterminator="\n")
+    writer.writerows([header, *((*row, CONTEXT) for row in ROWS)])
+    return file.getvalue()
+
+
+LAYOUTS = {
+    "squad": json.dumps(SQUAD),
+    "squad, indented": json.dumps(SQUAD, indent=2),
+    "flat lines": lines(*FLAT),
+    "flat array": json.dumps(FLAT),
+    "flat array, a record a line": "[\n" + ",\n".join(map(json.dumps, FLAT)) + "\n]",
+    "mrqa": lines({"header": {"dataset": "D"}}, {"context": CONTEXT, "qas": MRQA_QAS}),
+    "csv": table(","),
+    "tsv": table("\t"),
+    "semicolons": table(";", ("ID", " Question", "Answer Text", "Answer-Start", "PASSAGE")),
+    "title above the header": "Barge questions\n\n" + table(","),
+}
+SAVINGS = {
+    "plain": str.encode,
+    "gzip": lambda text: gzip.compress(text.encode()),
+    "windows": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+    "blank lines": lambda text: f"\n \n{text}\n\n".encode(),
+}
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content):
+        path = tmp_path / "questions"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return save
+
+
+@pytest.mark.parametrize("saving", SAVINGS)
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_layout_gives_the_same_examples(saved, layout, saving):
+    examples = read_examples(saved(SAVINGS[saving](LAYOUTS[layout])))
+    assert [(e.id, e.question, e.passages, e.answers) for e in examples] == EXPECTED
+
+
+def test_an_unanswerable_question_differs_from_one_without_labels(saved):
+    base = {"question": "Why?", "context": CONTEXT}
+    impossible = base | {"is_impossible": True, "answers": [], "plausible_answers": ["1902"]}
+    flat = base | {"answers": {"text": [], "answer_start": []}}
+    examples = read_examples(saved(lines(impossible, flat, base)))
+    assert [(example.id, example.answers) for example in examples] == [(0, ()), (1, ()), (2, None)]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "the file is empty"),
+        ('{"data": []}', "holds no questions"),
+        (LAYOUTS["squad"][:90], r"line 1, column \d+: the JSON is cut off"),
+        (gzip.compress(LAYOUTS["squad"].encode())[:60], "the gzip data is cut off"),
+        ('{"data": {"a": 1}}', '"data" must be a list, not an object'),
+        ('{"data": [{"paragraphs": [{"qas": [{"question": "?"}]}]}]}', r'qas\[0\]: the key "pass'),
+        (lines(FLAT[0], FLAT[1] | {"question": 3}), 'line 2: "question" must be a string'),
+        (LAYOUTS["csv"].encode("cp1252"), "line 2: not UTF-8"),
+        ("question,context\nWho?,a,b\n", "line 2: the row has 3 cells"),
+        ('question,context\nWho?,"a', "line 2: a quoted cell is cut off"),
+        ("Just some prose.", "neither JSON nor a table"),
+    ],
+)
+def test_a_bad_file_is_named_with_the_place_and_the_cause(saved, content, message):
+    path = saved(content)
+    with pytest.raises(InputError, match=message) as raised:
+        list(read_examples(path))
+    assert str(path) in str(raised.value)
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"absent\.json: No such file"):
+        list(read_examples(tmp_path / "absent.json"))
+
+
+def test_a_failed_download_says_what_to_pass(monkeypatch):
+    def refuse(_):
+        raise ConnectionError
+
+    monkeypatch.setattr("cached_path.cached_path", refuse)
+    with pytest.raises(InputError, match=r"cannot download.*TRAIN=FILE"):
+        list(read_examples("https://example.invalid/train.json"))
+
+
+def test_a_bad_line_costs_no_other_request(saved):
+    good = lines(FLAT[0]).encode()
+    requests = list(read_requests(saved(b'{"question": \n' + good + b"\xff\n[1]\n" + good)))
+    assert [request.error is None for request in requests] == [False, True, False, False, True]
+    assert "line 3: not UTF-8" in requests[2].error

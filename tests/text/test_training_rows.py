@@ -1,0 +1,84 @@
+import pytest
+
+from irbidaf import InputError
+from irbidaf.text.examples import Gold
+from irbidaf.text.negatives import make_rows
+from irbidaf.text.shares import read_share
+from irbidaf.text.training_rows import Summary, usable_queries
+from tests.configs import SAMPLE
+from tests.support import query_of, write_lines
+
+
+def rows_of(queries, negatives=0.0):
+    summary = Summary()
+    return list(make_rows(usable_queries(queries, summary, 30, 5), negatives, summary)), summary
+
+
+def text_of(row):
+    return " ".join(row.passage.words[row.start : row.end])
+
+
+def test_the_summary_counts_what_was_repaired_and_left_out():
+    red = (Gold("red", 7),)
+    rows, summary = rows_of(
+        [
+            query_of("It was red.", answers=red),
+            query_of("It is red.", answers=red),
+            query_of("It was blue.", answers=red),
+            query_of("It was blue.", answers=()),
+            query_of("It was blue."),
+            query_of("It was red" + " too" * 30, answers=red),
+            query_of("It was red.", answers=red, question="And what was it then?"),
+        ]
+    )
+    assert [row.has_answer for row in rows] == [True, True, False]
+    assert summary == {
+        "used": 3,
+        "offsets repaired": 1,
+        "unanswerable": 1,
+        "left out (answer not in the passage)": 1,
+        "left out (no answer given)": 1,
+        "left out (over max_passage_length)": 1,
+        "left out (over max_question_length)": 1,
+    }
+
+
+def test_a_file_with_nothing_to_train_on_says_why():
+    with pytest.raises(InputError, match=r"mine.json: no question.*1 left out \(no answer given\)"):
+        rows_of([query_of("Text.")])[1].report("mine.json")
+
+
+def test_a_window_stretches_to_hold_its_whole_answer():
+    (row,), _ = rows_of([query_of("a b c d e f g h", size=4, answers=(Gold("d e f"),))])
+    assert (text_of(row), row.focus) == ("a b c d e f", (3, 5))
+
+
+def test_negatives_come_from_other_windows_and_never_hold_the_answer():
+    question = {"question": "Who rang it?", "answers": (Gold("Ada"),), "size": 4}
+    queries = [
+        query_of("Ada rang it . Nobody else came .", **question),
+        query_of("Bruno rang too . Then ADA left .", **question | {"answers": (Gold("Bruno"),)}),
+    ]
+    rows, _ = rows_of(queries, negatives=3)
+    made = {text_of(row) for row in rows if row.made and row.question is queries[0].question}
+    assert made == {"Nobody else came .", "Bruno rang too ."}
+    assert not any(row.has_answer for row in rows if row.made)
+
+
+def test_held_out_articles_are_the_ones_that_training_lacks():
+    whole, kept, held = (
+        list(read_share(f"{SAMPLE}/train.json{share}")) for share in ("", "#train", "#held-out")
+    )
+    assert len(kept) + len(held) == len(whole)
+    assert len({example.article for example in held}) == 4
+    assert {example.article for example in held}.isdisjoint(example.article for example in kept)
+
+
+def test_paragraphs_are_held_out_where_articles_are_few(few_questions):
+    assert len(list(read_share(few_questions + "#held-out"))) == 5
+
+
+def test_one_passage_cannot_be_shared_out(tmp_path):
+    path = write_lines(tmp_path / "one.jsonl", [{"question": "Who?", "passage": "Ada"}])
+    with pytest.raises(InputError, match="DEV=FILE"):
+        list(read_share(f"{path}#train"))
