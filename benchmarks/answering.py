@@ -24,7 +24,9 @@ def main() -> None:
     parser.add_argument("--model", help="an export (default: the bundled reader)")
     parser.add_argument("--questions", type=int, default=1000, help="the size of the sample")
     parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--cache", type=Path, default=Path("runs/peers"), help="for the peer's graph")
+    parser.add_argument(
+        "--cache", type=Path, default=Path("runs/peers"), help="for the peer's graph"
+    )
     options = parser.parse_args()
     examples = sample_paragraphs(read_examples(options.dev), options.questions)
     pairs = [(example.question, example.passages[0]) for example in examples]
@@ -36,7 +38,9 @@ def main() -> None:
         return lambda pairs: [answer["best_span_str"] for answer in reader.ask_many(pairs)]
 
     peer = DistilBert(options.cache, options.threads)
-    trials = {size: _timed(partial(peer.answer, batch_size=size), pairs[:96]) for size in _BATCH_SIZES}
+    trials = {
+        size: _timed(partial(peer.answer, batch_size=size), pairs[:96]) for size in _BATCH_SIZES
+    }
     batch_size = min(_BATCH_SIZES, key=lambda size: trials[size][0])
     systems = {
         f"DistilBERT, batch {batch_size}": lambda: partial(peer.answer, batch_size=batch_size),

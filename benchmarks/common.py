@@ -62,7 +62,10 @@ def write_squad(examples: Iterable[Example], path: Path) -> Path:
             {"id": example.id, "question": example.question, "answers": answers}
         )
     data = [
-        {"title": title, "paragraphs": [{"context": text, "qas": qas} for text, qas in texts.items()]}
+        {
+            "title": title,
+            "paragraphs": [{"context": text, "qas": qas} for text, qas in texts.items()],
+        }
         for title, texts in articles.items()
     ]
     path.write_text(json.dumps({"data": data}))

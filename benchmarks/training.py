@@ -43,7 +43,9 @@ def main() -> None:
         return
     examples = list(read_examples(options.train))
     sample = sample_paragraphs(examples, options.questions)
-    print_header(["Model", "Training, q/s", "Ratio", "Prediction, q/s", "Ratio", "Peak MB", "Ratio"])
+    print_header(
+        ["Model", "Training, q/s", "Ratio", "Prediction, q/s", "Ratio", "Peak MB", "Ratio"]
+    )
     results = {}
     with tempfile.TemporaryDirectory() as folder:
         path = write_squad(sample, Path(folder, "sample.json"))

@@ -56,7 +56,9 @@ def tiny_config(tmp_path_factory, bert, few_questions):
             "train_data_path": few_questions,
             "validation_data_path": few_questions,
         }
-        layers = f"{json.dumps(small)} + {{hidden_size:: 8, trainer+: {{num_epochs: 1}}}} + {overlay}"
+        layers = (
+            f"{json.dumps(small)} + {{hidden_size:: 8, trainer+: {{num_epochs: 1}}}} + {overlay}"
+        )
         return configs.with_local_files(configs.evaluate(name, layers), files)
 
     return tiny
@@ -65,7 +67,9 @@ def tiny_config(tmp_path_factory, bert, few_questions):
 @pytest.fixture(scope="session")
 def paper_archive(tmp_path_factory, tiny_config):
     """The demo's model: spaCy words, word vectors, and no no-answer score."""
-    sample = f"train_data_path: '{SAMPLE}/train.json', hidden_size:: 16, trainer+: {{num_epochs: 4}}"
+    sample = (
+        f"train_data_path: '{SAMPLE}/train.json', hidden_size:: 16, trainer+: {{num_epochs: 4}}"
+    )
     return train(tiny_config("demo", f"{{{sample}}}"), tmp_path_factory.mktemp("paper"))
 
 

@@ -2,8 +2,10 @@
 
 import copy
 import json
+from unittest import mock
 
 import torch
+from allennlp.commands import parse_args
 from allennlp.commands.train import train_model
 from allennlp.common import Params
 from allennlp.data import Batch, DatasetReader, Vocabulary
@@ -26,6 +28,13 @@ def build(base, config, **extras):
 def train(config, folder, **options):
     train_model(Params(copy.deepcopy(config)), folder, return_model=False, **options)
     return folder / "model.tar.gz"
+
+
+def allennlp(*arguments):
+    """Runs an `allennlp` command in this process, and gives what its function returns."""
+    with mock.patch("sys.argv", ["allennlp", *map(str, arguments)]):
+        _, options = parse_args()
+    return options.func(options)
 
 
 def untrained(config):

@@ -66,7 +66,10 @@ def make_elmo(folder):
         shapes[prefix + "W_0"] = (2 * projection, 4 * cell)
         shapes[prefix + "B"] = (4 * cell,)
         shapes[prefix + "W_P_0"] = (cell, projection)
-    paths, generator = (Path(folder, "options.json"), Path(folder, "elmo.hdf5")), np.random.default_rng(0)
+    paths, generator = (
+        (Path(folder, "options.json"), Path(folder, "elmo.hdf5")),
+        np.random.default_rng(0),
+    )
     paths[0].write_text(json.dumps(options))
     with h5py.File(paths[1], "w") as file:
         for name, shape in shapes.items():

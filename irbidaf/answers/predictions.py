@@ -7,7 +7,13 @@ from typing import Any
 import numpy as np
 
 from irbidaf.answers.calibration import Calibration
-from irbidaf.answers.ranking import Span, WindowLogits, log_sum_exp, no_answer_probability, rank_spans
+from irbidaf.answers.ranking import (
+    Span,
+    WindowLogits,
+    log_sum_exp,
+    no_answer_probability,
+    rank_spans,
+)
 from irbidaf.answers.spans import Scores, SpanSearch
 from irbidaf.text.queries import Query
 

@@ -12,7 +12,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("archive", metavar="ARCHIVE", help="a trained model.tar.gz")
     parser.add_argument("--output", metavar="FILE", required=True, help="such as my.irbidaf")
     parser.add_argument(
-        "--float32", action="store_true", help="keep the graph in float32, which is slower than int8"
+        "--float32",
+        action="store_true",
+        help="keep the graph in float32, which is slower than int8",
     )
 
 

@@ -16,7 +16,9 @@ from irbidaf.text.errors import InputError
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("config", metavar="CONFIG", help="a name, such as fast or ablations/selu, or a Jsonnet file")
+    add(
+        "config", metavar="CONFIG", help="a name, such as fast or ablations/selu, or a Jsonnet file"
+    )
     add("--train", metavar="FILE", help="the training data (default: the config's, SQuAD 1.1)")
     add("--run", metavar="FOLDER", type=Path, required=True, help="where the model and logs go")
     add("--dev", metavar="FILE", help="validation data (default: a share held out of --train)")

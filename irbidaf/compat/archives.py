@@ -1,4 +1,4 @@
-"""Keeps an archive's files inside the folder that it is unpacked to. AllenNLP trusts their paths."""
+"""Keeps an archive's files inside the folder it is unpacked to. AllenNLP trusts their paths."""
 
 import shutil
 import tarfile

@@ -58,7 +58,9 @@ class RowTable:
             return whole
         return np.minimum(whole, np.maximum(width, self._last[rows] - self._first[rows] + 1))
 
-    def batch(self, rows: Integers, width: int | None, generator: np.random.Generator) -> TensorDict:
+    def batch(
+        self, rows: Integers, width: int | None, generator: np.random.Generator
+    ) -> TensorDict:
         length, first, last = self.cropped_length(rows, width), self._first[rows], self._last[rows]
         start = generator.integers(
             np.maximum(self._start[rows], last + 1 - length),

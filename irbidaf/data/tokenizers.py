@@ -35,6 +35,9 @@ class _TokenizerSplitter:  # a class, because loader workers may need to pickle 
 
     def __call__(self, text: str) -> list[tuple[str, tuple[int, int]]]:
         return [
-            (token.text, (token.idx, getattr(token, "idx_end", None) or token.idx + len(token.text)))
+            (
+                token.text,
+                (token.idx, getattr(token, "idx_end", None) or token.idx + len(token.text)),
+            )
             for token in self._tokenizer.tokenize(text)
         ]

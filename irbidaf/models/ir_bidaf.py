@@ -127,7 +127,9 @@ class IrBidaf(QuestionAnswerer):
         attended, attention = self.attention(passage, question)
         reasoned = _encode(self.reasoning_layer, passage.with_vectors(attended))
         modeled = _encode(self.modeling_layer, reasoned)
-        start, end = (mask_scores(x.float(), passage.mask) for x in self.pointers(modeled, question))
+        start, end = (
+            mask_scores(x.float(), passage.mask) for x in self.pointers(modeled, question)
+        )
         no_answer = self.no_answer and self.no_answer(modeled, start, end).float()
         return WindowOutputs(start, end, no_answer, attention)
 

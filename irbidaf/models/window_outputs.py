@@ -23,7 +23,9 @@ class WindowOutputs(NamedTuple):
         columns = zip(*parts, strict=True)
         return cls._make(None if column[0] is None else torch.cat(column) for column in columns)
 
-    def by_query(self, queries: Sequence[Query]) -> Iterator[tuple[list[WindowLogits], list[Scores]]]:
+    def by_query(
+        self, queries: Sequence[Query]
+    ) -> Iterator[tuple[list[WindowLogits], list[Scores]]]:
         """Each question's logits without their padding, and its attention if it wants details."""
         start, end = self.start.detach().cpu().numpy(), self.end.detach().cpu().numpy()
         no_answer = [None] * len(start) if self.no_answer is None else self.no_answer.tolist()

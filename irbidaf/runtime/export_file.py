@@ -1,11 +1,11 @@
 """The export format: a zip file of plain data, read in place and never unpacked.
 
-    manifest.json         the format's version, and all settings that answering needs
-    network.onnx          the network after the embedder
-    vocabulary.json       the words or word pieces, in the order of the table's rows
-    vectors.safetensors   the table: int8 `rows`, and a float32 `scales` for each row
-    config.json           the training config  } only for
-    weights.safetensors   the trained weights  } fine-tuning
+manifest.json         the format's version, and all settings that answering needs
+network.onnx          the network after the embedder
+vocabulary.json       the words or word pieces, in the order of the table's rows
+vectors.safetensors   the table: int8 `rows`, and a float32 `scales` for each row
+config.json           the training config  } only for
+weights.safetensors   the trained weights  } fine-tuning
 """
 
 import json
@@ -38,7 +38,9 @@ def is_export(path: FilePath) -> bool:
     with open_bytes(path, unzip=False) as file:
         magic = file.read(2)
     if magic not in (b"PK", b"\x1f\x8b"):
-        cause = "neither an irbidaf export nor an AllenNLP archive" if magic else "the file is empty"
+        cause = (
+            "neither an irbidaf export nor an AllenNLP archive" if magic else "the file is empty"
+        )
         raise InputError(f"{path}: {cause}")
     return magic == b"PK"
 

@@ -38,7 +38,9 @@ def start_from(config: Config, path: str) -> Config:
 @Vocabulary.register("from_model", constructor="from_model")
 class ParentVocabulary(Vocabulary):
     @classmethod
-    def from_model(cls, instances: Iterable[Instance], path: str, extend: bool = True) -> Vocabulary:
+    def from_model(
+        cls, instances: Iterable[Instance], path: str, extend: bool = True
+    ) -> Vocabulary:
         """The vocabulary of an archive or an export, and after it the data's new words."""
         vocab = read_stored(path).vocab
         if extend:

@@ -18,7 +18,7 @@ STANDARD_INPUT = "-"
 
 
 def fetch(path: FilePath, instead: str) -> str:
-    """A local path for `path`, downloading a URL once. `instead` says what to pass if that fails."""
+    """A local path for `path`, downloading a URL once. `instead` is advice for if that fails."""
     name = os.fspath(path)
     if "://" not in name:
         return os.path.expanduser(name)
@@ -27,7 +27,9 @@ def fetch(path: FilePath, instead: str) -> str:
 
         return str(cached_path(name))
     except Exception as error:  # each scheme's client raises its own kinds
-        raise InputError(f"{name}: cannot download it ({type(error).__name__}); {instead}") from None
+        raise InputError(
+            f"{name}: cannot download it ({type(error).__name__}); {instead}"
+        ) from None
 
 
 @contextmanager
@@ -40,7 +42,7 @@ def open_bytes(path: FilePath, unzip: bool = True) -> Iterator[IO[bytes]]:
     try:
         with open(sys.stdin.fileno() if local == STANDARD_INPUT else local, "rb") as file:
             gzipped = unzip and file.peek(2)[:2] == b"\x1f\x8b"
-            yield gzip.open(file) if gzipped else file  # type: ignore[misc]
+            yield gzip.GzipFile(fileobj=file) if gzipped else file  # type: ignore[misc]
     except EOFError:
         raise InputError(f"{path}: the gzip data is cut off") from None
     except (zlib.error, gzip.BadGzipFile) as error:

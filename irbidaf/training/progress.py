@@ -38,7 +38,12 @@ class Progress(TrainerCallback):
             self._work = [step + 1.0 for step in steps]
 
     def on_batch(
-        self, trainer: GradientDescentTrainer, *_: Any, is_training: bool, is_primary: bool, **__: Any
+        self,
+        trainer: GradientDescentTrainer,
+        *_: Any,
+        is_training: bool,
+        is_primary: bool,
+        **__: Any,
     ) -> None:
         if not (is_training and is_primary):
             return
@@ -50,4 +55,6 @@ class Progress(TrainerCallback):
             self._last_logged = now
             pace = (now - self._first[0]) / (done - self._first[1])
             left = timedelta(seconds=round(pace * (self._work[-1] - done)))
-            logger.info("%.0f%% of the run is done; about %s left", 100 * done / self._work[-1], left)
+            logger.info(
+                "%.0f%% of the run is done; about %s left", 100 * done / self._work[-1], left
+            )

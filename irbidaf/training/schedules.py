@@ -1,4 +1,4 @@
-"""The two papers' schedules. AllenNLP's schedulers see only the metric that picks the best epoch."""
+"""The papers' schedules. AllenNLP's schedulers see only the metric that picks the best epoch."""
 
 import logging
 from typing import Any, Optional

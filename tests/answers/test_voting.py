@@ -29,7 +29,9 @@ def test_voted_answers_do_not_overlap():
     assert spans(result) == [(0, 0, 3), (0, 8, 13)]
 
 
-@pytest.mark.parametrize(("method", "expected"), [("mean", [0.6, 0.4]), ("max", [0.8 / 1.4, 0.6 / 1.4])])
+@pytest.mark.parametrize(
+    ("method", "expected"), [("mean", [0.6, 0.4]), ("max", [0.8 / 1.4, 0.6 / 1.4])]
+)
 def test_distributions_are_pooled_whatever_the_scale_of_their_logits(method, expected):
     first, second = np.log([0.8, 0.2]), np.log([0.4, 0.6]) + 7
     pooled = pool_logits([WindowLogits(first, first), WindowLogits(second, second)], method)

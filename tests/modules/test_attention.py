@@ -41,7 +41,9 @@ def plain_bidaf(attention, passage, question):
 
 
 def plain_dot(passage, question):
-    return torch.stack([torch.cat([c, weighted((c @ q for q in question), question)]) for c in passage])
+    return torch.stack(
+        [torch.cat([c, weighted((c @ q for q in question), question)]) for c in passage]
+    )
 
 
 def test_trilinear_similarity_equals_the_stock_linear_one():

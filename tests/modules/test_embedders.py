@@ -31,7 +31,9 @@ def save_spacy(path):
 
 SOURCES = {
     "glove.txt": lambda path: path.write_bytes(GLOVE.encode()),
-    "windows.txt": lambda path: path.write_bytes(f"{GLOVE}\n".replace("\n", "\r\n").encode("utf-8-sig")),
+    "windows.txt": lambda path: path.write_bytes(
+        f"{GLOVE}\n".replace("\n", "\r\n").encode("utf-8-sig")
+    ),
     "fasttext.vec": lambda path: path.write_bytes(FASTTEXT.encode()),
     "fasttext.vec.gz": lambda path: path.write_bytes(gzip.compress(FASTTEXT.encode())),
     "fasttext.zip": save_zip,

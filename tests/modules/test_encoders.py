@@ -92,7 +92,10 @@ def test_gated_self_attention():
 
 
 def test_a_lone_word_does_not_attend_to_padding():
-    encoder, text = encoder_of(type="gated_self_attention", encoder=LINEAR), text_batch([1, 4], WIDTH)
+    encoder, text = (
+        encoder_of(type="gated_self_attention", encoder=LINEAR),
+        text_batch([1, 4], WIDTH),
+    )
     assert_close(encoder(text.vectors, text.mask)[0, :1], encoder(text.vectors[:1, :1])[0])
 
 

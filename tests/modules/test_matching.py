@@ -27,7 +27,9 @@ def test_exact_match():
     texts = batch_of_words("The builder left the yard"), batch_of_words("the built")
     passage, question = matching_of(1, type="exact_match").compute(*texts)
     nothing = [0, 0, 0, 0, 0]
-    assert_close(passage[0], [[0, 1, 1, 0, 0.5], [0, 0, 1, 1, 1], nothing, [1, 1, 1, 0, 0.5], nothing])
+    assert_close(
+        passage[0], [[0, 1, 1, 0, 0.5], [0, 0, 1, 1, 1], nothing, [1, 1, 1, 0, 0.5], nothing]
+    )
     assert_close(question[0], [[1, 1, 1, 0, 1], [0, 0, 1, 1, 1]])
 
 

@@ -39,7 +39,9 @@ def test_conditional():
 def test_recurrent(reads):
     pointers, start, end, words, _ = run(type="recurrent", reads=reads, encoder=LINEAR)
     read = start if reads == "logits" else start.softmax(0)
-    assert_close(end, score(pointers.end, pointers.encoder.linear(torch.column_stack([words, read]))))
+    assert_close(
+        end, score(pointers.end, pointers.encoder.linear(torch.column_stack([words, read])))
+    )
 
 
 def test_question_aware():

@@ -16,9 +16,17 @@ QAS = [
     {"id": key, "question": question, "answers": [{"text": text, "answer_start": at}]}
     for key, question, text, at in ROWS
 ]
-SQUAD = {"version": "1.1", "data": [{"title": "T", "paragraphs": [{"context": CONTEXT, "qas": QAS}]}]}
+SQUAD = {
+    "version": "1.1",
+    "data": [{"title": "T", "paragraphs": [{"context": CONTEXT, "qas": QAS}]}],
+}
 FLAT = [
-    {"id": key, "question": q, "context": CONTEXT, "answers": {"text": [text], "answer_start": [at]}}
+    {
+        "id": key,
+        "question": q,
+        "context": CONTEXT,
+        "answers": {"text": [text], "answer_start": [at]},
+    }
     for key, q, text, at in ROWS
 ]
 MRQA_QAS = [

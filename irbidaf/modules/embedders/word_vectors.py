@@ -32,7 +32,9 @@ class WordVectors(TokenEmbedder):
         super().__init__()
         self.vocab_namespace = vocab_namespace
         known = vocab.get_token_to_index_vocabulary(vocab_namespace)
-        table = np.zeros((len(known) + first_rows * bool(pretrained_file), embedding_dim), "float16")
+        table = np.zeros(
+            (len(known) + first_rows * bool(pretrained_file), embedding_dim), "float16"
+        )
         if pretrained_file:
             for word, vector in read_vectors(pretrained_file, embedding_dim, known, first_rows):
                 # No token holds white space, and some of it would not survive the vocabulary file.

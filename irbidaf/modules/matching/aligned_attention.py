@@ -34,4 +34,6 @@ class AlignedAttention(WordMatching):
 
     def _align(self, text: TextBatch, other: TextBatch, scores: Tensor) -> Tensor:
         aligned = masked_softmax(scores, other.mask.unsqueeze(1)) @ other.vectors
-        return self.norm(text.vectors + self.merge(torch.cat([aligned, text.vectors * aligned], -1)))
+        return self.norm(
+            text.vectors + self.merge(torch.cat([aligned, text.vectors * aligned], -1))
+        )

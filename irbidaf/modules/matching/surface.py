@@ -50,7 +50,6 @@ class WordShape(WordFeature):
 
 
 def _same(rows: TextBatch, columns: TextBatch, identity: int) -> Tensor:
-    return (
-        rows.features[..., identity].contiguous().unsqueeze(2)
-        == columns.features[..., identity].contiguous().unsqueeze(1)
-    )
+    return rows.features[..., identity].contiguous().unsqueeze(2) == columns.features[
+        ..., identity
+    ].contiguous().unsqueeze(1)

@@ -63,5 +63,8 @@ class StackedMatching(WordMatching):
     def forward(self, passage: TextBatch, question: TextBatch) -> tuple[Tensor, Tensor]:
         for matching in self.matchings:
             for_passage, for_question = matching(passage, question)
-            passage, question = passage.with_vectors(for_passage), question.with_vectors(for_question)
+            passage, question = (
+                passage.with_vectors(for_passage),
+                question.with_vectors(for_question),
+            )
         return passage.vectors, question.vectors

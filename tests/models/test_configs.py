@@ -1,0 +1,58 @@
+"""Every shipped config, made small."""
+
+import json
+import math
+
+import pytest
+from allennlp.models import load_archive
+from allennlp.predictors import Predictor
+
+from tests import configs
+from tests.support import PASSAGE, QUESTION, scores, spans, tensors, train, untrained
+
+REQUESTS = [
+    {"question": QUESTION, "passage": PASSAGE, "top_k": 2},
+    {"question": "Is it?", "passage": "No"},
+    {"question": "a b", "passage": "Zzyzx quux."},
+    {"question": QUESTION * 3, "passage": f"{PASSAGE} Antidisestablishmentarianism. {PASSAGE}"},
+]
+
+every_config = pytest.mark.parametrize("name", configs.NAMES)
+
+
+@every_config
+def test_it_trains_saves_and_loads_and_padding_changes_no_answer(name, tiny_config, tmp_path):
+    archive = train(tiny_config(name), tmp_path)
+    assert math.isfinite(json.loads((tmp_path / "metrics.json").read_text())["training_loss"])
+    predictor = Predictor.from_archive(load_archive(archive))
+    together = predictor.predict_batch_json(REQUESTS)
+    assert together[1]["best_span_str"] == "No"
+    for request, batched in zip(REQUESTS, together, strict=True):
+        alone = predictor.predict_json(request)
+        assert scores(batched) == pytest.approx(scores(alone), rel=1e-3)
+        assert spans(batched) == spans(alone)
+
+
+@every_config
+def test_every_trainable_weight_gets_a_gradient(name, tiny_config):
+    model, _, instances = untrained(tiny_config(name))
+    model(**tensors(instances, model.vocab))["loss"].backward()
+    unmoved = [
+        key
+        for key, weight in model.named_parameters()
+        if weight.requires_grad and (weight.grad is None or not weight.grad.any())
+    ]
+    assert not unmoved
+
+
+@every_config
+def test_it_states_no_input_size(name):
+    text = json.dumps(configs.evaluate(name))
+    assert not [key for key in ("input_size", "input_dim", "tensor_1_dim") if key in text]
+
+
+def test_ir_bidaf_has_the_papers_widths(tiny_config):
+    model, _, _ = untrained(tiny_config("ir_bidaf", "{hidden_size:: 200}"))
+    assert configs.evaluate("ir_bidaf")["model"]["phrase_layer"]["hidden_size"] == 200
+    slots = [model.phrase_layer, model.attention, model.reasoning_layer, model.modeling_layer]
+    assert [slot.get_output_dim() for slot in slots] == [400, 1600, 2000, 400]
