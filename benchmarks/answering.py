@@ -8,9 +8,8 @@ from functools import partial
 from pathlib import Path
 
 import irbidaf
-from benchmarks.common import print_header, print_row, sample_paragraphs
+from benchmarks.common import percent_scores, print_header, print_row, sample_paragraphs
 from benchmarks.distilbert import DistilBert
-from irbidaf.answers.scoring import Scorer
 from irbidaf.text.formats import read_examples
 
 Pairs = Sequence[tuple[str, str]]
@@ -47,16 +46,14 @@ def main() -> None:
         "irbidaf": ours,
     }
     print(f"{len(pairs)} questions, {len(singles)} of them also alone; {options.threads} thread(s)")
-    print_header(["System", "F1", "Questions a second", "One question, median ms"])
+    print_header(["System", "EM / F1", "Questions a second", "One question, median ms"])
     results = []
     for name, load in systems.items():
         seconds, answers = _timed(load(), pairs)
-        answer, scorer = load(), Scorer()
+        answer = load()
         latency = statistics.median(_timed(answer, [pair])[0] for pair in singles)
-        for text, example in zip(answers, examples, strict=True):
-            scorer.add(text, [gold.text for gold in example.answers or ()])
-        f1, rate = 100 * scorer.means()[1], len(pairs) / seconds
-        print_row(name, f"{f1:.1f}", f"{rate:.1f}", f"{1000 * latency:.1f}")
+        scores = percent_scores(examples, ({"best_span_str": text} for text in answers))
+        print_row(name, scores, f"{len(pairs) / seconds:.1f}", f"{1000 * latency:.1f}")
         results.append((seconds, latency))
     print_row("Times faster", "", *(f"{a / b:.1f}" for a, b in zip(*results, strict=True)))
 

@@ -12,6 +12,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from irbidaf.answers.predictions import Prediction
+from irbidaf.answers.scoring import Scorer
 from irbidaf.text.examples import Example
 
 BIN = Path(sys.executable).parent
@@ -70,6 +72,14 @@ def write_squad(examples: Iterable[Example], path: Path) -> Path:
     ]
     path.write_text(json.dumps({"data": data}))
     return path
+
+
+def percent_scores(examples: Iterable[Example], predictions: Iterable[Prediction]) -> str:
+    """Exact match and F1."""
+    scorer = Scorer()
+    for example, prediction in zip(examples, predictions, strict=True):
+        scorer.add(prediction.get("best_span_str"), [gold.text for gold in example.answers or ()])
+    return " / ".join(f"{100 * mean:.1f}" for mean in scorer.means())
 
 
 def print_row(*cells: object) -> None:

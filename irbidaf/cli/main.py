@@ -29,7 +29,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         )
         module.add_arguments(command)
         command.set_defaults(command=module.run)
-    options = parser.parse_args(arguments)
+    name, *rest = (sys.argv[1:] if arguments is None else arguments) or [""]
+    if name in commands.choices:  # only a command's own parser takes options among the files
+        options = commands.choices[name].parse_intermixed_args(rest)
+    else:
+        options = parser.parse_args(arguments)
     try:
         status = options.command(options)
         sys.stdout.flush()

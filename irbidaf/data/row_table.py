@@ -88,7 +88,7 @@ def _index_words(
     words: list[str], indexers: dict[str, TokenIndexer], vocab: Vocabulary
 ) -> TextFieldTensors:
     """Tensors with a row for each word, and a last row of padding."""
-    tensors = {}
+    tensors: TextFieldTensors = {}
     for name, indexer in indexers.items():
         field = TextField([Token(word) for word in words], {name: indexer})
         field.index(vocab)

@@ -47,7 +47,7 @@ class Ensemble(QuestionAnswerer):
                 )
         self._method = method
         self._readers = [DatasetReader.from_params(Params(c["dataset_reader"])) for c in configs]
-        self.members = nn.ModuleList(
+        self.members: Any = nn.ModuleList(
             Model.from_params(Params(config["model"]), vocab=_member_vocabulary(vocab, number))
             for number, config in enumerate(configs)
         )
@@ -90,7 +90,7 @@ class Ensemble(QuestionAnswerer):
             logits, attentions = zip(*outputs, strict=True)
             pooled = [pool_logits(window, self._method) for window in zip(*logits, strict=True)]
             attention = [np.mean(window, 0) for window in zip(*attentions, strict=True)]
-            decoder: Any = self.members[0].span_decoder
+            decoder = self.members[0].span_decoder
             predictions.append(predict(query, pooled, decoder, calibration, attention))
         return predictions
 

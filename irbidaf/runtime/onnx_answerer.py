@@ -85,7 +85,8 @@ class OnnxAnswerer:
 
     def _read(self, job: tuple[Query, Window]) -> tuple[WindowLogits, Scores | None]:
         query, window = job
-        arrays = (*self._lexicon(query.window_words(window)), *self._lexicon(query.question.words))
+        passage, question = query.window_words(window), query.question.words
+        arrays: list[Any] = [*self._lexicon(passage), *self._lexicon(question)]
         inputs = {name: array[None] for name, array in zip(INPUTS, arrays, strict=True)}
         start, end, attention, *no_answer = (out[0] for out in self._session.run(None, inputs))
         logits = WindowLogits(start, end, *map(float, no_answer))

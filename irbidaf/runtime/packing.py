@@ -18,7 +18,8 @@ from irbidaf.text.files import FilePath, replacing
 
 def pack_ensemble(paths: Sequence[FilePath], output: FilePath, method: str = "vote") -> None:
     register_parts()
-    vocab, members, weights = Vocabulary(), [], {}
+    vocab, members = Vocabulary(), []
+    weights: dict[str, torch.Tensor] = {}
     for number, stored in enumerate(map(read_stored, paths)):
         reader = stored.config["validation_dataset_reader"]
         members.append({"model": stored.config["model"], "dataset_reader": reader})

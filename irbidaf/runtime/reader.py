@@ -74,8 +74,9 @@ def _to_example(request: Request | Example, top_k: int) -> Example:
         return request
     if isinstance(request, tuple | list) and len(request) == 2:
         question, passage = request
-        texts = {"passages": list(passage)} if isinstance(passage, list | tuple) else None
-        return parse_request({"question": question, **(texts or {"passage": passage})}, top_k)
+        if isinstance(passage, list | tuple):
+            return parse_request({"question": question, "passages": list(passage)}, top_k)
+        return parse_request({"question": question, "passage": passage}, top_k)
     return parse_request(request, top_k)
 
 

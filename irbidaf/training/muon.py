@@ -1,7 +1,6 @@
 """The Muon optimizer (Jordan et al., 2024)."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from typing import Any, Optional
 
 import torch
@@ -56,7 +55,7 @@ class Muon(Optimizer, torch.optim.AdamW):
             group.setdefault("momentum", momentum)
 
     @torch.no_grad()
-    def step(self, closure: Optional[Callable[[], float]] = None) -> None:
+    def step(self, closure: None = None) -> None:  # type: ignore[override]
         hidden: list[tuple[Tensor, Tensor]] = []
         for group in self.param_groups:
             by_shape = defaultdict(list)

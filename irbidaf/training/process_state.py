@@ -3,6 +3,7 @@
 import ctypes
 import os
 import platform
+import random
 from typing import Any
 
 import torch
@@ -13,7 +14,21 @@ _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # from malloc.h
 
 @TrainerCallback.register("random_state")
 class RandomState(TrainerCallback):
-    """Saves torch's generators in checkpoints, so a recovered run draws the same dropout masks."""
+    """Lets a recovered run draw the same batches and dropout masks as one that never stopped.
+
+    Checkpoints hold torch's generators. Python's, which orders the batches, gets back to its place
+    when the trainer replays them; but validation is not replayed, so what it draws is undone.
+    """
+
+    _before_validation: tuple[Any, ...] | None = None
+
+    def on_batch(self, *_: Any, is_training: bool, **__: Any) -> None:
+        if is_training:
+            self._before_validation = random.getstate()
+
+    def on_epoch(self, *_: Any, **__: Any) -> None:
+        if self._before_validation is not None:
+            random.setstate(self._before_validation)
 
     def state_dict(self) -> dict[str, Any]:
         on_gpu = torch.cuda.is_initialized()

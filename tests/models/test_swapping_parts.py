@@ -152,7 +152,7 @@ def assert_learns(config, instances):
     vocab = Vocabulary.from_instances(instances)
     model, losses = build(Model, config, vocab=vocab), []
     optimizer = torch.optim.Adam(model.parameters(), 0.03)
-    for _ in range(15):
+    for _ in range(40):
         optimizer.zero_grad()
         losses.append(model(**tensors(instances, vocab))["loss"])
         losses[-1].backward()

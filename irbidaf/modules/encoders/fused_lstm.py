@@ -63,7 +63,8 @@ class FusedLstm(PytorchSeq2SeqWrapper):
 
     def _run(self, inputs: Tensor, weights: list[Tensor]) -> Tensor:
         # Autocast would ask for kernels that not every processor has.
-        lowered = torch.is_autocast_enabled("cpu") and has_native_bfloat16()
+        wanted = torch.is_autocast_enabled("cpu") and torch.get_autocast_dtype("cpu")
+        lowered = wanted == torch.bfloat16 and has_native_bfloat16()
         dtype = torch.bfloat16 if lowered else weights[0].dtype
         with torch.autocast("cpu", enabled=False):
             inputs = inputs.to(dtype)

@@ -1,6 +1,6 @@
 """Brings word vectors and features to the model's width."""
 
-from typing import Optional
+from typing import Any, Optional
 
 import torch
 from allennlp.common import Lazy
@@ -34,7 +34,7 @@ class Projection(WordMatching):
             raise ConfigurationError(
                 '"features" must list parts that append numbers, such as "cosine" or "exact_match"'
             )
-        self.features = nn.ModuleList(built)
+        self.features: Any = nn.ModuleList(built)
         self.dropout = or_no_dropout(shared_dropout)
         self.from_vectors = nn.Linear(input_dim, output_dim)
         self.from_features = nn.Linear(sum(f.num_features for f in built), output_dim, bias=False)

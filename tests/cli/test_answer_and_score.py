@@ -1,0 +1,73 @@
+import json
+
+import pytest
+
+from tests.configs import SAMPLE
+from tests.support import PASSAGE, QUESTION, allennlp, read_lines, write_lines
+
+DEV = SAMPLE / "dev.json"
+
+
+@pytest.mark.parametrize("form", [[], ["--official"]])
+def test_scoring_the_answers_agrees_with_allennlp_evaluate(form, cli, paper_archive, tmp_path):
+    output = tmp_path / "answers"
+    assert cli("answer", DEV, "--model", paper_archive, "--output", output, *form)[0] == 0
+    metrics = allennlp("evaluate", paper_archive, DEV)
+    assert metrics["f1"] > 0.3
+    assert json.loads(cli("score", DEV, output)[1]) == pytest.approx(
+        {"exact_match": 100 * metrics["em"], "f1": 100 * metrics["f1"]}
+    )
+
+
+def test_one_bad_line_never_costs_the_others(cli, reader_export, tmp_path):
+    good = json.dumps({"id": 7, "question": QUESTION, "context": PASSAGE})
+    data, output = tmp_path / "data.jsonl", tmp_path / "answers.jsonl"
+    data.write_text("\n".join([good, '{"question": "Cut', '{"id": "b", "passage": "x"}', good]))
+    status, _, errors = cli("answer", data, "--model", reader_export, "--output", output)
+    first, cut, keyless, last = read_lines(output)
+    assert status == 1
+    assert first == last
+    assert first["id"] == 7
+    assert cut["error"].startswith(f"{data}, line 2")
+    assert keyless == {"id": "b", "error": f'{data}, line 3: the key "question" is missing'}
+    assert "2 of 4 questions could not be answered" in errors
+
+
+def test_top_k_and_the_threshold_reach_the_output(cli, reader_export, tmp_path):
+    output, options = tmp_path / "answers.jsonl", ["--top-k", 3, "--no-answer-threshold", 0]
+    cli(
+        "answer", SAMPLE / "questions.jsonl", "--model", reader_export, "--output", output, *options
+    )
+    assert {(len(p["answers"]), p["best_span_str"]) for p in read_lines(output)} == {(3, "")}
+
+
+def test_a_failure_costs_no_file(cli, tmp_path):
+    data = write_lines(tmp_path / "data.jsonl", [{"question": QUESTION, "passage": PASSAGE}])
+    output = write_lines(tmp_path / "earlier.jsonl", ["kept"])
+    before = data.read_text()
+    assert "would overwrite an input" in cli("answer", data, "--output", data)[2]
+    assert cli("answer", tmp_path / "missing", "--output", output)[0] == 2
+    assert (data.read_text(), read_lines(output)) == (before, ["kept"])
+
+
+def labelled(path, *answers):
+    records = [
+        {"id": number, "question": QUESTION, "context": PASSAGE, "answers": given}
+        for number, given in enumerate(answers)
+    ]
+    return write_lines(path, records)
+
+
+def test_score_counts_a_missing_prediction_as_wrong(cli, tmp_path):
+    data = labelled(tmp_path / "data.jsonl", ["Edith Halton"], ["in 1861"], ["Corby"], [])
+    predictions = write_lines(tmp_path / "p.json", [{"0": "edith halton.", "1": "1861", "3": ""}])
+    _, output, errors = cli("score", data, predictions)
+    assert json.loads(output) == pytest.approx({"exact_match": 50, "f1": 100 * (2 + 2 / 3) / 4})
+    assert "no prediction" in errors
+
+
+def test_score_refuses_predictions_for_another_file(cli, tmp_path):
+    data = labelled(tmp_path / "data.jsonl", ["Corby"])
+    status, _, errors = cli("score", data, write_lines(tmp_path / "p.json", [{"other": "Corby"}]))
+    assert status == 2
+    assert "none of its ids" in errors

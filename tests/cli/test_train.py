@@ -1,0 +1,112 @@
+import json
+import shutil
+
+import pytest
+import torch
+
+import irbidaf
+from irbidaf.runtime.run_config import compose
+from irbidaf.runtime.stored_models import read_stored
+from tests.configs import FOLDER, SAMPLE
+from tests.support import PASSAGE, QUESTION, write_lines
+
+ONE_EPOCH = ("--overrides", '{"trainer.num_epochs": 1}')
+BREWER = "Who brewed the zymurgy ale?"
+
+
+@pytest.fixture
+def own_data(tmp_path):
+    """New words, and a document of several windows."""
+    records = [
+        {
+            "question": BREWER,
+            "context": f"{PASSAGE * repeats} The zymurgy ale was brewed by Quill {number}.",
+            "answer": f"Quill {number}",
+        }
+        for number, repeats in enumerate([1, 1, 2, 2, 3, 70])
+    ]
+    return write_lines(tmp_path / "own.jsonl", records)
+
+
+def weight_gap(one, other):
+    one, other = read_stored(one).weights, read_stored(other).weights
+    keys = [key for key in one if key.startswith("phrase_layer")]
+    return max((one[key].float() - other[key].float()).abs().max() for key in keys)
+
+
+def test_without_dev_a_share_of_train_is_held_out():
+    config = compose(FOLDER / "ir_bidaf.jsonnet", train="t.json")
+    paths = config["train_data_path"], config["validation_data_path"]
+    assert paths == ("t.json#train", "t.json#held-out")
+    config = compose(FOLDER / "fast.jsonnet", train="t.json", dev="d.json")
+    assert (config["train_data_path"], config["validation_data_path"]) == ("t.json", "d.json")
+
+
+def test_vectors_bring_their_own_size(cli, bert, few_questions, tmp_path):
+    arguments = ["--train", few_questions, "--vectors", bert, "--run", tmp_path / "run"]
+    assert cli("train", "fast", *arguments, *ONE_EPOCH)[0] == 0
+    assert irbidaf.load(tmp_path / "run" / "model.tar.gz").ask(QUESTION, PASSAGE)["answers"]
+    assert "this run is finished" in cli("train", "fast", *arguments)[2]
+
+
+def test_a_mended_command_may_reuse_the_folder(cli, bert, few_questions, tmp_path):
+    arguments = ["train", "fast", "--vectors", bert, "--run", tmp_path / "run", *ONE_EPOCH]
+    status, _, errors = cli(*arguments, "--train", tmp_path / "typo.json")
+    assert status == 2
+    assert errors.splitlines()[-1] == f"irbidaf: {tmp_path}/typo.json: No such file or directory"
+    assert cli(*arguments, "--train", few_questions)[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["fats"], "no such config; there are demo"),
+        (["fast", "--overrides", "{"], "the overrides"),
+        (["fast", "--overrides", '{"trainer.optimiser.lr": 1}'], "trainer.optimiser.lr"),
+        (["fast", "--from", "gone.tar.gz"], "gone.tar.gz: No such file"),
+    ],
+)
+def test_a_wrong_argument_is_named(arguments, cause, cli, tmp_path):
+    status, _, errors = cli("train", *arguments, "--run", tmp_path / "run")
+    assert status == 2
+    assert cause in errors
+
+
+@pytest.mark.parametrize("parent", ["reader_archive", "reader_export", "paper_archive"])
+def test_a_fine_tuned_model_starts_from_its_parent_and_loads_without_it(
+    parent, request, cli, own_data, tmp_path
+):
+    original = request.getfixturevalue(parent)
+    copy, run = shutil.copy(original, tmp_path / "parent"), tmp_path / "run"
+    arguments = ["--train", own_data, "--dev", own_data, "--from", copy, "--run", run]
+    assert cli("train", "fast", *arguments, *ONE_EPOCH)[0] == 0
+    copy.unlink()
+    assert 0 < weight_gap(original, run / "model.tar.gz") < 0.01
+    assert cli("export", run / "model.tar.gz", "--output", tmp_path / "tuned.irbidaf")[0] == 0
+    for model in (run / "model.tar.gz", tmp_path / "tuned.irbidaf"):
+        assert irbidaf.load(model).ask(QUESTION, PASSAGE)["answers"]
+
+
+def test_fine_tuning_gives_new_words_their_vectors(cli, paper_archive, own_data, tmp_path):
+    vectors = tmp_path / "vectors.txt"
+    vectors.write_text("zymurgy" + " 0.5" * 24 + "\n")
+    arguments = ["--train", own_data, "--from", paper_archive, "--vectors", vectors]
+    assert cli("train", "ir_bidaf", *arguments, "--run", tmp_path / "run", *ONE_EPOCH)[0] == 0
+
+    def vector(model, word):
+        stored = read_stored(model)
+        table = stored.weights["text_field_embedder.token_embedder_tokens.table"]
+        return table[stored.vocab.get_token_index(word)]
+
+    tuned = tmp_path / "run" / "model.tar.gz"
+    assert vector(tuned, "zymurgy").tolist() == [0.5] * 24
+    assert torch.equal(vector(tuned, "granite"), vector(paper_archive, "granite"))
+
+
+def test_the_bundled_reader_can_be_fine_tuned(cli, few_questions, tmp_path):
+    arguments = ["--train", few_questions, "--from", "bundled", "--run", tmp_path / "run"]
+    assert cli("train", "reader", *arguments, *ONE_EPOCH)[0] == 0
+    assert json.loads((tmp_path / "run" / "metrics.json").read_text())["validation_f1"] > 0.5
+    text = (SAMPLE / "lighthouse.txt").read_text()
+    tuned = irbidaf.load(tmp_path / "run" / "model.tar.gz")
+    assert tuned.ask("Who designed the lighthouse?", text)["best_span_str"] == "Ingrid Halloran"

@@ -1,0 +1,95 @@
+import json
+import zipfile
+
+import numpy as np
+import onnxruntime
+import pytest
+import torch
+
+import irbidaf
+from irbidaf.runtime.exporting import export
+from irbidaf.runtime.onnx_answerer import INPUTS
+from irbidaf.runtime.onnx_graph import Network, random_inputs, trace
+from irbidaf.runtime.packing import pack_ensemble
+from irbidaf.text.formats import read_examples
+from tests.configs import SAMPLE
+from tests.support import PASSAGE, QUESTION, scores, spans, train, untrained
+
+PAIRS = [(e.question, e.passages[0]) for e in read_examples(SAMPLE / "dev.json")][:60]
+
+
+def answers_of(path, pairs=PAIRS):
+    return list(irbidaf.load(path).ask_many(pairs))
+
+
+@pytest.mark.parametrize("archive", ["paper_archive", "reader_archive"])
+@pytest.mark.parametrize(("int8", "agreement", "gap"), [(False, 0.98, 0.01), (True, 0.9, 0.05)])
+def test_an_export_answers_as_its_archive_does(archive, int8, agreement, gap, request, tmp_path):
+    archive = request.getfixturevalue(archive)
+    export(archive, tmp_path / "model.irbidaf", int8)
+    pairs = [*PAIRS, ("Wer baute die Mühle?", "Die Mühle 🚢 baute Zoë."), (QUESTION, PASSAGE * 70)]
+    expected, found = answers_of(archive, pairs), answers_of(tmp_path / "model.irbidaf", pairs)
+    same = [(a, b) for a, b in zip(expected, found, strict=True) if spans(a) == spans(b)]
+    assert len(same) >= agreement * len(pairs)
+    assert np.mean([abs(scores(a)[0] - scores(b)[0]) for a, b in same]) < gap
+    for a, b in same:
+        assert b["no_answer_probability"] == pytest.approx(a["no_answer_probability"], abs=4 * gap)
+
+
+def test_details_are_the_same_from_an_export(reader_archive, reader_export):
+    request = [{"question": QUESTION, "passage": PASSAGE, "details": True}]
+    (expected,), (found,) = answers_of(reader_archive, request), answers_of(reader_export, request)
+    assert found.keys() == expected.keys()
+    assert found["passage_tokens"] == expected["passage_tokens"]
+    for key in ("span_start_probs", "passage_question_attention"):
+        np.testing.assert_allclose(found[key], expected[key], atol=0.1)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "reader",
+        "ir_bidaf",
+        "downsampled_bidaf",
+        "ablations/baseline",
+        "ablations/coattention",
+        "ablations/multi_head_and_bidaf_highway",
+        "ablations/multi_head_bidaf",
+        "ablations/pointers_conditional",
+        "extensions/no_self_attention",
+    ],
+)
+def test_the_graph_has_free_batch_and_length_axes(name, tiny_config):
+    model = untrained(tiny_config(name))[0].eval()
+    session = onnxruntime.InferenceSession(trace(model))
+    inputs = random_inputs(model.text_field_embedder.get_output_dim(), [31, 2, 17, 5], [1, 8, 3, 3])
+    found = session.run(["start", "end"], dict(zip(INPUTS, map(np.array, inputs), strict=True)))
+    with torch.no_grad():
+        np.testing.assert_allclose(found, torch.stack(Network(model)(*inputs)[:2]), atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("name", "part"),
+    [("extensions/character_cnn", "character_encoding"), ("ablations/selu_cells", "custom_gru")],
+)
+def test_other_models_are_refused_by_name(name, part, tiny_config, cli, tmp_path):
+    archive = train(tiny_config(name), tmp_path / "run")
+    status, _, errors = cli("export", archive, "--output", tmp_path / "no.irbidaf")
+    assert status == 2
+    assert f"{archive}: an export cannot hold" in errors
+    assert part in errors or "cnn" in errors
+    assert not (tmp_path / "no.irbidaf").exists()
+
+
+def test_an_ensemble_is_refused_by_name(reader_archive, tmp_path):
+    pack_ensemble([reader_archive] * 2, tmp_path / "both.tar.gz")
+    with pytest.raises(irbidaf.InputError, match="ir_bidaf_ensemble"):
+        export(tmp_path / "both.tar.gz", tmp_path / "no.irbidaf")
+
+
+def test_an_export_names_none_of_the_trainers_files(reader_export, bert):
+    with zipfile.ZipFile(reader_export) as file:
+        text = json.dumps(json.loads(file.read("config.json")))
+    assert "phrase_layer" in text
+    assert str(SAMPLE) not in text
+    assert bert not in text

@@ -1,0 +1,73 @@
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count, islice
+
+import pytest
+
+import irbidaf
+from irbidaf.text.formats import read_examples
+from tests.configs import SAMPLE
+from tests.support import PASSAGE, QUESTION, scores, spans
+
+PAIRS = [(e.question, e.passages[0]) for e in read_examples(SAMPLE / "dev.json")][:40]
+
+
+@pytest.fixture(params=["reader_export", "reader_archive"])
+def model(request):
+    return request.getfixturevalue(request.param)
+
+
+def test_neighbours_and_threads_change_no_answer(model):
+    reader = irbidaf.load(model, threads=1)
+    alone = [reader.ask(*pair, top_k=2) for pair in PAIRS]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(lambda pair: reader.ask(*pair, top_k=2), PAIRS)) == alone
+    for one, batched in zip(alone, reader.ask_many(PAIRS, top_k=2), strict=True):
+        assert spans(batched) == spans(one)
+        assert scores(batched) == pytest.approx(scores(one), abs=1e-4)
+
+
+def test_an_export_gives_the_same_on_any_number_of_threads(reader_export):
+    one, three = (irbidaf.load(reader_export, threads=n).ask_many(PAIRS) for n in (1, 3))
+    assert list(one) == list(three)
+
+
+def test_ask_many_streams_and_keeps_the_order(reader_export):
+    endless = ({"id": number, "question": QUESTION, "passage": PASSAGE} for number in count())
+    first = islice(irbidaf.load(reader_export).ask_many(endless), 300)
+    assert [prediction["id"] for prediction in first] == list(range(300))
+
+
+def test_a_bad_request_costs_no_other(model):
+    reader = irbidaf.load(model)
+    good, empty, odd, again = reader.ask_many([PAIRS[0], (QUESTION, " "), 5, PAIRS[0]])
+    assert spans(good) == spans(again)
+    assert empty["error"] == "the passage is empty"
+    assert "found a number" in odd["error"]
+    with pytest.raises(irbidaf.InputError, match="the question is empty"):
+        reader.ask("", PASSAGE)
+
+
+def test_the_longest_answer_is_a_setting(model):
+    for prediction in irbidaf.load(model, max_answer_length=1).ask_many(PAIRS):
+        first, last = prediction["best_span"]
+        assert first == last
+
+
+def test_the_threshold_empties_only_the_best_span(model):
+    plain = irbidaf.load(model).ask(QUESTION, PASSAGE)
+    assert irbidaf.load(model, no_answer_threshold=1).ask(QUESTION, PASSAGE) == plain
+    withheld = irbidaf.load(model, no_answer_threshold=0).ask(QUESTION, PASSAGE)
+    assert withheld == plain | {"best_span_str": "", "best_span": [-1, -1]}
+
+
+def test_a_threshold_needs_a_no_answer_score(paper_archive):
+    with pytest.raises(irbidaf.InputError, match="no no-answer score"):
+        irbidaf.load(paper_archive, no_answer_threshold=0.5)
+
+
+@pytest.mark.parametrize(
+    "setting", [{"threads": 0}, {"max_answer_length": 0}, {"no_answer_threshold": 50}]
+)
+def test_a_setting_out_of_range_is_named(setting):
+    with pytest.raises(irbidaf.InputError, match=next(iter(setting))):
+        irbidaf.load(**setting)
