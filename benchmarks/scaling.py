@@ -16,24 +16,23 @@ from benchmarks.common import (
     sample_paragraphs,
     write_squad,
 )
-from irbidaf.text.examples import Example
 from irbidaf.text.formats import read_examples
 
 _IRBIDAF = BIN / "irbidaf"
 Costs = dict[str, Cost]
 
 
-def passage(examples: list[Example], folder: Path, model: str) -> Costs:
+def passage(source: str, folder: Path, model: str) -> Costs:
     """`irbidaf ask` on longer and longer texts."""
-    text, costs = "\n\n".join(dict.fromkeys(example.passages[0] for example in examples)), {}
+    (question, text), costs = _question_and_text(source), {}
     for size in (100_000, 300_000, 1_000_000):
         (path := folder / "text.txt").write_text("".join(islice(cycle(text), size)))
-        command = [_IRBIDAF, "ask", examples[0].question, path, "--model", model, "--threads", 1]
+        command = [_IRBIDAF, "ask", question, path, "--model", model, "--threads", 1]
         costs[f"{size:,} characters"] = measure(*command)
     return costs
 
 
-def lines(examples: list[Example], folder: Path, model: str) -> Costs:
+def lines(source: str, folder: Path, model: str) -> Costs:
     """`irbidaf answer` on more and more short lines, no two of them with the same passage."""
     costs, path = {}, folder / "lines.jsonl"
     for size in (100_000, 1_000_000):
@@ -45,10 +44,10 @@ def lines(examples: list[Example], folder: Path, model: str) -> Costs:
     return costs
 
 
-def cold(examples: list[Example], folder: Path, model: str) -> Costs:
+def cold(source: str, folder: Path, model: str) -> Costs:
     """One question on a page, in a new process: the median of three. `model` is an archive."""
-    page = "\n\n".join(dict.fromkeys(example.passages[0] for example in examples))[:3000]
-    question, text, line = examples[0].question, folder / "page.txt", folder / "page.jsonl"
+    question, whole = _question_and_text(source)
+    page, text, line = whole[:3000], folder / "page.txt", folder / "page.jsonl"
     text.write_text(page)
     line.write_text(json.dumps({"question": question, "passage": page}))
     commands = {
@@ -61,17 +60,15 @@ def cold(examples: list[Example], folder: Path, model: str) -> Costs:
     }
 
 
-def data(examples: list[Example], folder: Path, model: str) -> Costs:
+def data(source: str, folder: Path, model: str) -> Costs:
     """Training `fast` on a tenth of the file, and on all of it."""
-    return {
-        name: _train(sample_paragraphs(examples, len(examples) // share), folder / str(share))
-        for name, share in (("A tenth", 10), ("All", 1))
-    }
+    tenth = _share_of(source, 10, folder)
+    return {"A tenth": _train(tenth, folder / "tenth"), "All": _train(source, folder / "all")}
 
 
-def cores(examples: list[Example], folder: Path, model: str) -> Costs:
+def cores(source: str, folder: Path, model: str) -> Costs:
     """Training `fast` on a fifth of the file, with 64 questions in each step."""
-    sample = sample_paragraphs(examples, len(examples) // 5)
+    sample = _share_of(source, 5, folder)
     workers = {"distributed": {"cuda_devices": [-1, -1]}, "data_loader.batch_size": 32}
     return {
         "One thread": _train(sample, folder / "one"),
@@ -80,8 +77,18 @@ def cores(examples: list[Example], folder: Path, model: str) -> Costs:
     }
 
 
-def _train(examples: list[Example], run: Path, threads: int = 1, overrides: str = "{}") -> Cost:
-    options = ["--train", write_squad(examples, run.with_suffix(".json")), "--run", run]
+def _question_and_text(source: str) -> tuple[str, str]:
+    examples = list(read_examples(source))
+    return examples[0].question, "\n\n".join(dict.fromkeys(e.passages[0] for e in examples))
+
+
+def _share_of(source: str, parts: int, folder: Path) -> Path:
+    examples = list(read_examples(source))
+    return write_squad(sample_paragraphs(examples, len(examples) // parts), folder / "share.json")
+
+
+def _train(train: Path | str, run: Path, threads: int = 1, overrides: str = "{}") -> Cost:
+    options = ["--train", train, "--run", run]
     return measure(_IRBIDAF, "train", "fast", *options, "--overrides", overrides, threads=threads)
 
 
@@ -92,11 +99,10 @@ def main() -> None:
     parser.add_argument("trial", choices=trials, help=described)
     parser.add_argument("data", metavar="DATA", help="a SQuAD file")
     parser.add_argument("--model", default="bundled", help="an export or an archive")
+    parser.add_argument("--keep", metavar="FOLDER", help="an empty folder to keep the runs in")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        costs = trials[options.trial](
-            list(read_examples(options.data)), Path(folder), options.model
-        )
+    with tempfile.TemporaryDirectory() as scratch:
+        costs = trials[options.trial](options.data, Path(options.keep or scratch), options.model)
     print_header(["", "Wall seconds", "Ratio", "CPU seconds", "Ratio", "Peak MB", "Ratio"])
     first = next(iter(costs.values()))
     for name, cost in costs.items():

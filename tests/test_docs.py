@@ -1,0 +1,74 @@
+"""The manual's examples run, and it leaves no part out."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from allennlp.common import Registrable
+from allennlp.common.params import evaluate_snippet, with_overrides
+
+from irbidaf.text.formats import read_examples
+from tests.configs import FOLDER, ROOT
+from tests.support import tensors, untrained
+
+COMPONENTS = (ROOT / "docs" / "components.md").read_text()
+
+
+def block(page, language):
+    return re.search(f"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)[1]
+
+
+def test_a_users_own_part_trains_from_their_own_package(tmp_path):
+    (tmp_path / "my_parts").mkdir()
+    (tmp_path / "my_parts" / "__init__.py").write_text(block("docs/components.md", "python"))
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    script = block("docs/components.md", "sh")
+    subprocess.run(["sh", "-ec", script], cwd=tmp_path, env=environment, check=True)
+    run = tmp_path / "runs" / "gated"
+    assert json.loads((run / "config.json").read_text())["model"]["attention"]["type"] == "gated"
+    assert json.loads((run / "metrics.json").read_text())["validation_f1"] > 0.2
+
+
+@pytest.mark.parametrize("override", re.findall(r'`({"model\..*})`', COMPONENTS))
+def test_each_override_gives_another_model_that_runs(override, tiny_config):
+    config = tiny_config("ir_bidaf")
+    model, _, instances = untrained(changed := with_overrides(config, json.loads(override)))
+    assert changed != config
+    assert model(**tensors(instances, model.vocab))["loss"].isfinite()
+
+
+def test_the_hidden_fields_reach_the_whole_model():
+    snippet = block("docs/components.md", "jsonnet")
+    model = json.loads(evaluate_snippet(str(FOLDER / "snippet"), snippet))["model"]
+    assert model["text_field_embedder"]["token_embedders"].keys() == {"tokens", "characters"}
+    assert model["pointers"]["encoder"] == {
+        "type": "gru",
+        "hidden_size": 100,
+        "bidirectional": True,
+    }
+
+
+def test_every_registered_part_is_listed():
+    ours = {
+        name
+        for registry in Registrable._registry.values()
+        for name, (part, _) in registry.items()
+        if part.__module__.startswith("irbidaf.") and ".compat." not in part.__module__
+    }
+    assert "fused_lstm" in ours
+    assert [name for name in ours if f"`{name}`" not in COMPONENTS] == []
+
+
+def test_the_python_example_runs(capsys):
+    exec(block("docs/usage.md", "python"), {})
+    assert "1861" in capsys.readouterr().out
+
+
+def test_the_table_example_is_read(tmp_path):
+    (tmp_path / "example.csv").write_text(block("docs/data.md", "csv"))
+    answers = [example.answers[0].text for example in read_examples(tmp_path / "example.csv")]
+    assert answers == ["Edith Halton", "1861"]
