@@ -26,11 +26,10 @@ class Calibration(NamedTuple):
     def invert(self, score: float) -> float:
         return sigmoid((_logit(score) - self.bias) / self.slope)
 
-    @classmethod
-    def fit(cls, probabilities: Sequence[float], targets: Sequence[float]) -> "Calibration":
+    def refit(self, probabilities: Sequence[float], targets: Sequence[float]) -> "Calibration":
         """Logistic regression, pulled towards no change so that a few questions do little harm."""
         inputs = np.array([(_logit(probability), 1.0) for probability in probabilities])
-        unchanged = np.array(cls())
+        unchanged = np.array(self)
         # The logistic curve is never steeper than 1/4, so these steps cannot overshoot.
         bound = inputs.T @ inputs / 4 + _PRIOR_STRENGTH * np.eye(2)
         weights = unchanged
@@ -39,7 +38,7 @@ class Calibration(NamedTuple):
             gradient = inputs.T @ errors + _PRIOR_STRENGTH * (weights - unchanged)
             weights = weights - np.linalg.solve(bound, gradient)
         # A slope above zero keeps the order of the answers.
-        return cls(max(float(weights[0]), _SMALLEST_SLOPE), float(weights[1]))
+        return Calibration(max(float(weights[0]), _SMALLEST_SLOPE), float(weights[1]))
 
 
 def chance_of_being_right(prediction: str, golds: Sequence[str]) -> float:

@@ -3,6 +3,7 @@
 import heapq
 import math
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -45,6 +46,30 @@ def no_answer_probability(logits: Sequence[WindowLogits]) -> float | None:
 def rank_spans(query: Query, logits: Sequence[WindowLogits], search: SpanSearch) -> Iterator[Span]:
     """Spans from best to worst; none overlaps a better one, or repeats its text.
 
+    Windows that agree would share one answer's probability, so among the leading spans, as many
+    as there are windows, a text gets the sum of its repeats.
+    """
+
+    def text_of(span: Span) -> str:
+        passage = query.passages[query.windows[span.window].passage]
+        text = passage.text[slice(*passage.characters(span.first, span.last))]
+        return normalize(text) or text
+
+    spans = _disjoint_spans(query, logits, search)
+    by_text: dict[str, Span] = {}
+    for span in islice(spans, len(query.windows)):
+        if best := by_text.get(text := text_of(span)):
+            span = best._replace(probability=min(best.probability + span.probability, 1.0))
+        by_text[text] = span
+    yield from sorted(by_text.values(), key=lambda span: -span.probability)
+    yield from (span for span in spans if by_text.setdefault(text_of(span), span) is span)
+
+
+def _disjoint_spans(
+    query: Query, logits: Sequence[WindowLogits], search: SpanSearch
+) -> Iterator[Span]:
+    """Spans from best to worst; none overlaps a better one.
+
     Taking a span leaves a free stretch on either side of it, and the next span is the best of
     any free stretch, so each further answer costs one search of one window.
     """
@@ -64,19 +89,14 @@ def rank_spans(query: Query, logits: Sequence[WindowLogits], search: SpanSearch)
     for index, window in enumerate(query.windows):
         offer(index, window.start, window.end)
     taken: dict[int, list[tuple[int, int]]] = {}
-    texts: set[str] = set()
     while stretches:
         cost, index, first, last, low, high = heapq.heappop(stretches)
         number = query.windows[index].passage
         # Only a span from a neighbouring window can be in the way.
         blocker = next((s for s in taken.get(number, ()) if s[0] <= last and first <= s[1]), None)
         if blocker is None:
-            passage = query.passages[number]
-            text = passage.text[slice(*passage.characters(first, last))]
-            if (key := normalize(text) or text) not in texts:
-                texts.add(key)
-                taken.setdefault(number, []).append((first, last))
-                yield Span(index, first, last, min(answerable * math.exp(-cost), 1.0))
+            taken.setdefault(number, []).append((first, last))
+            yield Span(index, first, last, min(answerable * math.exp(-cost), 1.0))
         first, last = blocker or (first, last)
         offer(index, low, first)
         offer(index, last + 1, high)

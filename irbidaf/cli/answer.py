@@ -8,7 +8,9 @@ import argparse
 import json
 import os
 import sys
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TextIO
 
 from tqdm import tqdm
 
@@ -25,7 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "data", metavar="DATA", help="JSON Lines, SQuAD, MRQA, CSV or TSV; gzipped or not"
     )
-    parser.add_argument("--output", metavar="FILE", required=True, help="where the answers go")
+    parser.add_argument(
+        "--output", metavar="FILE", required=True, help="a file, or - to print them"
+    )
     parser.add_argument(
         "--official", action="store_true", help="write the {id: text} object of SQuAD's scorers"
     )
@@ -41,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     refuse_to_overwrite(options.output, options.data, options.model)
     # A pipe can be read only once, so it gets a bar without an end.
-    total = sum(1 for _ in read_requests(options.data)) if os.path.isfile(options.data) else None
+    total = _count(options.data, options.official) if os.path.isfile(options.data) else None
     reader = irbidaf.load(
         options.model,
         threads=options.threads,
@@ -50,7 +54,7 @@ def run(options: argparse.Namespace) -> int:
     )
     requests: Any = read_requests(options.data, options.top_k)
     interval, count, errors = 0.2 if sys.stderr.isatty() else 10, 0, 0
-    with replacing(options.output) as path, path.open("w", encoding="ascii") as file:
+    with _writing(options.output) as file:
         file.write("{" * options.official)
         for count, prediction in enumerate(
             tqdm(reader.ask_many(requests), total=total, unit="question", mininterval=interval), 1
@@ -66,3 +70,23 @@ def run(options: argparse.Namespace) -> int:
     if errors:
         print(f"irbidaf: {errors:,} of {count:,} questions could not be answered", file=sys.stderr)
     return int(errors > 0)
+
+
+def _count(path: str, official: bool) -> int:
+    if not official:
+        return sum(1 for _ in read_requests(path))
+    seen: set[str] = set()
+    for request in read_requests(path):
+        if (key := str(request.id)) in seen:
+            raise irbidaf.InputError(f"{path}: --official needs unique ids, and {key} is repeated")
+        seen.add(key)
+    return len(seen)
+
+
+@contextmanager
+def _writing(path: str) -> Iterator[TextIO]:
+    if path in ("-", "/dev/stdout"):  # opened anew, a redirected output would lose what it holds
+        yield sys.stdout
+    else:
+        with replacing(path) as temporary, temporary.open("w", encoding="ascii") as file:
+            yield file

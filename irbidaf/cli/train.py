@@ -29,8 +29,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     archive = options.run / "model.tar.gz"
-    if archive.exists():
+    # An interrupted run leaves an archive too, of its best epoch so far, but no final metrics.
+    if archive.exists() and (options.run / "metrics.json").exists():
         raise InputError(f"{options.run}: this run is finished; choose another folder")
+    fresh = not (options.run / "config.json").exists()
+    if fresh and any(options.run.glob("*")):
+        raise InputError(f"{options.run}: the folder holds other files; choose an empty one")
     with using_allennlp("train"):
         from allennlp.commands.train import train_model
         from allennlp.common import Params
@@ -49,7 +53,6 @@ def run(options: argparse.Namespace) -> int:
         )
         # It would print every key of the config, which the run's folder holds anyway.
         logging.getLogger("allennlp.common.params").setLevel(logging.WARNING)
-        fresh = not (options.run / "config.json").exists()
         if not fresh and _is_failed_start(options.run):
             (options.run / "config.json").write_text(json.dumps(config))
         train_model(

@@ -72,7 +72,10 @@ class ExtractiveQaReader(DatasetReader):
             **(token_indexers or {"tokens": SingleIdTokenIndexer()}),
             FEATURES: WordFeatureIndexer(),
         }
-        self.make_query = QueryMaker(as_splitter(self.tokenizer), window_size, window_overlap)
+        try:
+            self.make_query = QueryMaker(as_splitter(self.tokenizer), window_size, window_overlap)
+        except ValueError as error:
+            raise ConfigurationError(f"dataset_reader: {error}") from None
         if for_training:
             self.make_query.remembered_characters = _REMEMBERED_IN_TRAINING
         self.for_training = for_training

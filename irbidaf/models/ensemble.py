@@ -84,7 +84,7 @@ class Ensemble(QuestionAnswerer):
             member.read_in_passes(**self._inputs(number, queries)).by_query(queries)
             for number, member in enumerate(self.members)
         ]
-        stored = torch.stack([member.get_buffer("calibration") for member in self.members])
+        stored = torch.stack([member.calibration for member in self.members])
         calibration, predictions = Calibration(*stored.mean(0).tolist()), []
         for query, *outputs in zip(queries, *by_member, strict=True):
             logits, attentions = zip(*outputs, strict=True)

@@ -44,8 +44,6 @@ class IrBidaf(QuestionAnswerer):
     docs/components.md lists what can fill each.
     """
 
-    calibration: Tensor
-
     def __init__(
         self,
         vocab: Vocabulary,
@@ -86,7 +84,8 @@ class IrBidaf(QuestionAnswerer):
 
         self.span_loss = span_loss or CrossEntropy()
         self.span_decoder = span_decoder or BestPair()
-        self.register_buffer("calibration", torch.tensor(Calibration()))
+        # Initializers see only parameters, and a fine-tuned model starts from its parent's.
+        self.calibration = torch.nn.Parameter(torch.tensor(Calibration()), requires_grad=False)
         if initializer is not None:
             initializer(self)
 

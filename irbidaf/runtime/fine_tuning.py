@@ -10,6 +10,7 @@ from allennlp.data import Instance, Vocabulary
 from allennlp.nn import Initializer
 from torch import Tensor
 
+from irbidaf.answers.calibration import Calibration
 from irbidaf.runtime.stored_models import Config, read_stored
 
 logger = logging.getLogger(__name__)
@@ -20,7 +21,7 @@ _FILTERS = ("max_passage_length", "max_question_length", "fold", "num_folds", "m
 
 def start_from(config: Config, path: str) -> Config:
     """`config`'s schedule and loss, with the stored model and its way of reading text."""
-    parent = read_stored(path).config
+    parent, _, weights = read_stored(path)
     model = parent["model"] | {
         "span_loss": config["model"].get("span_loss"),
         "initializer": {"regexes": [[".*", {"type": "from_model", "path": path}]]},
@@ -32,6 +33,9 @@ def start_from(config: Config, path: str) -> Config:
     indexers = parent["dataset_reader"].get("token_indexers", {"tokens": {}}).values()
     has_words = any(indexer.get("type") != "word_pieces" for indexer in indexers)
     vocabulary = {"type": "from_model", "path": path, "extend": has_words}
+    callbacks, fitting = config["trainer"].get("callbacks", []), {"type": "calibration"}
+    if weights["calibration"].tolist() != list(Calibration()) and fitting not in callbacks:
+        config = config | {"trainer": config["trainer"] | {"callbacks": [*callbacks, fitting]}}
     return config | readers | {"model": model, "vocabulary": vocabulary}
 
 

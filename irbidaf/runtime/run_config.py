@@ -10,7 +10,9 @@ from irbidaf.modules.embedders.word_pieces import read_table
 from irbidaf.runtime.fine_tuning import start_from
 from irbidaf.runtime.stored_models import Config
 from irbidaf.text.errors import InputError
-from irbidaf.text.shares import HELD_OUT, TRAIN
+from irbidaf.text.shares import HELD_OUT, TRAIN, read_share
+
+_READING = ("dataset_reader.token", "dataset_reader.window_")
 
 
 def compose(
@@ -28,15 +30,30 @@ def compose(
         config = start_from(config, parent)
     source = train or config["train_data_path"].removesuffix(TRAIN)
     if dev:
+        _require_answers(dev)
         config |= {"train_data_path": source, "validation_data_path": dev}
     else:
         config |= {"train_data_path": source + TRAIN, "validation_data_path": source + HELD_OUT}
     if vectors:
         _use_vectors(config, vectors, keep_size=bool(parent))
     try:
-        return with_overrides(config, _evaluate(overrides, "the overrides"))
+        return with_overrides(config, _for_both_readers(_evaluate(overrides, "the overrides")))
     except ValueError as error:
         raise InputError(str(error)) from None
+
+
+def _require_answers(path: str) -> None:
+    """Validation would find this out only after an epoch."""
+    if unlabelled := next((e for e in read_share(path) if e.answers is None), None):
+        raise InputError(f"{path}: question {unlabelled.id} has no answers to validate against")
+
+
+def _for_both_readers(overrides: Config) -> Config:
+    """A model must answer with the words and windows that it was trained on."""
+    shared = {
+        f"validation_{key}": value for key, value in overrides.items() if key.startswith(_READING)
+    }
+    return shared | overrides
 
 
 def _evaluate(snippet: str, name: str) -> Config:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any, NamedTuple
 
 from irbidaf.text.errors import InputError
@@ -36,7 +37,7 @@ def parse_example(record: Any, top_k: int = 1, with_answers: bool = True) -> Exa
     question, passages = field(record, "question", str), _passages(record)
     if record.get("top_k") is not None:
         top_k = record["top_k"]
-    if type(top_k) is not int or top_k < 1:
+    if not isinstance(top_k, Integral) or isinstance(top_k, bool) or top_k < 1:
         raise InputError(f'"top_k" must be a whole number of at least 1, not {top_k!r}')
     title = record.get("title")
     return Example(
@@ -45,7 +46,7 @@ def parse_example(record: Any, top_k: int = 1, with_answers: bool = True) -> Exa
         passages=passages,
         answers=_answers(record) if with_answers else None,
         article=str(title) if title else None,
-        top_k=top_k,
+        top_k=int(top_k),
         details=record.get("details") is not None and field(record, "details", bool),
         error=refusal(question, passages),
     )
@@ -143,6 +144,8 @@ def _gold(answer: Any, start: Any) -> Gold:
         answer, start = field(answer, "text", object), answer.get("answer_start")
     if type(answer) not in (str, int, float):
         raise InputError(f"an answer's text must be a string, not {describe(answer)}")
+    if str(answer).startswith(("{'text': ", '{"text":', "{'answer_start': ")):
+        raise InputError("the answer is an object saved as text; save the data as JSON Lines")
     try:
         return Gold(str(answer), int(float(start)))
     except (TypeError, ValueError, OverflowError):  # an offset is only a hint: the text is searched

@@ -80,7 +80,8 @@ def _read_any_format(path: FilePath) -> Iterator[Placed]:
         raise InputError(f"{path}: the file is empty")
     lines = chain(head, rest)
     # The second line counts too, so that a broken first line does not cost the whole file.
-    if len(filled) == 2 and filled[0].rstrip() != "[" and any(map(_is_json_object, filled)):
+    opens_list = filled[0].rstrip().endswith(("[", "},"))
+    if len(filled) == 2 and not opens_list and any(map(_is_json_object, filled)):
         return _read_json_lines(lines, path)
     if filled[0][0] in "{[":
         return _flatten(parse_json("".join(lines), path), str(path))

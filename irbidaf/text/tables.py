@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
@@ -31,20 +32,43 @@ def read_table(lines: Iterator[str], path: FilePath) -> Iterator[tuple[Any, str]
     """Each row as a record, or as an `InputError`, with its place."""
     head = list(islice(lines, _LINES_ABOVE_HEADER))
     header_line, separator, keys = _find_header(head, path)
-    rows = csv.reader(chain(head[header_line:], lines), delimiter=separator, strict=True)
-    while True:
-        line = header_line + rows.line_num + 1
-        place = f"{path}, line {line}"
+    for number, cells in _rows(chain(head[header_line:], lines), separator, len(keys)):
+        place = f"{path}, line {header_line + number}"
         try:
-            cells = next(rows)
-            if require_utf8("".join(cells), path, line).strip():
+            if isinstance(cells, csv.Error):
+                raise InputError(f"{place}: a quoted cell is cut off or broken ({cells})")
+            if require_utf8("".join(cells), path, header_line + number).strip():
                 yield _record(keys, cells, place), place
+        except InputError as error:
+            yield error, place
+
+
+def _rows(
+    lines: Iterator[str], separator: str, columns: int
+) -> Iterator[tuple[int, list[str] | csv.Error]]:
+    """Each row with its line number. The lines that a stray quote swallows are read again."""
+    again: deque[str] = deque()
+    taken: list[str] = []
+
+    def take() -> str | None:
+        line = again.popleft() if again else next(lines, None)
+        taken.append(line or "")
+        return line
+
+    number = 1
+    while True:
+        taken.clear()
+        try:
+            yield number, next(csv.reader(iter(take, None), delimiter=separator, strict=True))
         except StopIteration:
             return
         except csv.Error as error:
-            yield InputError(f"{place}: a quoted cell is cut off or broken ({error})"), place
-        except InputError as error:
-            yield error, place
+            again.extendleft(filter(None, reversed(taken[1:])))
+            del taken[1:]
+            # Many TSV files quote nothing, and then a cell may well open with a quotation.
+            plain = taken[0].rstrip("\n").split("\t")
+            yield number, plain if separator == "\t" and len(plain) == columns else error
+        number += len(taken)
 
 
 def _find_header(lines: list[str], path: FilePath) -> tuple[int, str, list[str | None]]:

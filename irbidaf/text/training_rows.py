@@ -29,8 +29,8 @@ class Summary(Counter[str]):
 
     def report(self, path: str) -> None:
         counts = ", ".join(f"{count:,} {what}" for what, count in self.items())
-        if not self["used"]:
-            raise InputError(f"{path}: no question can be trained on: {counts or 'there are none'}")
+        if self["used"] == self["unanswerable"]:
+            raise InputError(f"{path}: no answer can be trained on: {counts or 'no questions'}")
         # A warning, so that repairs and losses show even where the log is quiet.
         level = logging.INFO if self.keys() <= {"used", "negatives made"} else logging.WARNING
         logger.log(level, "%s: %s", path, counts)

@@ -17,7 +17,7 @@ Splitter = Callable[[str], Sequence[tuple[str, tuple[int, int]]]]
 _WORD = (
     r"\d+(?:[.,]\d+)+"  # 1,200.5
     r"|(?<=\p{L})['’]s(?![\p{L}\p{N}])"
-    r"|[\p{L}\p{N}&&[^\p{Han}]][\p{L}\p{M}\p{N}&&[^\p{Han}]]*"
+    r"|[\p{L}\p{N}&&[^\p{Han}]][\p{L}\p{M}\p{N}\u00ad&&[^\p{Han}]]*"  # with soft hyphens
     r"|\S\p{M}*"  # punctuation, symbols and Han characters stand alone, with their accents
 )
 split_words: Splitter = Split(Regex(_WORD), "removed", invert=True).pre_tokenize_str

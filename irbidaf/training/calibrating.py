@@ -42,6 +42,7 @@ class FitCalibration(TrainerCallback):
     def on_epoch(self, trainer: GradientDescentTrainer, **_: Any) -> None:
         if self._scores:
             stored = trainer.model.calibration
-            probabilities = list(map(Calibration(*stored.tolist()).invert, self._scores))
-            stored.copy_(torch.tensor(Calibration.fit(probabilities, self._targets)))
+            current = Calibration(*stored.tolist())
+            probabilities = list(map(current.invert, self._scores))
+            stored.copy_(torch.tensor(current.refit(probabilities, self._targets)))
         self._scores, self._targets = [], []

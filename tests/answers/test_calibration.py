@@ -18,11 +18,11 @@ def test_fitting_recovers_a_known_distortion():
     generator = np.random.default_rng(0)
     probabilities = generator.uniform(size=5000)
     right = generator.uniform(size=5000) < list(map(Calibration(0.5, 1.0), probabilities))
-    assert Calibration.fit(probabilities, right) == pytest.approx((0.5, 1.0), abs=0.06)
+    assert Calibration().refit(probabilities, right) == pytest.approx((0.5, 1.0), abs=0.06)
 
 
 def test_fitting_on_a_few_questions_keeps_the_order_of_answers():
-    calibration = Calibration.fit([0.99, 0.01] * 5, [0, 1] * 5)
+    calibration = Calibration().refit([0.99, 0.01] * 5, [0, 1] * 5)
     assert 0 < calibration(0.1) < calibration(0.9) < 1
 
 

@@ -42,10 +42,11 @@ def test_passages_weigh_as_their_odds_of_holding_the_answer():
     assert scores(prediction) == pytest.approx([3 / 4 * 3 / 4, 3 / 4 * 1 / 4])
 
 
-def test_the_same_text_is_given_once():
+def test_the_same_text_is_given_once_with_the_sum_of_its_chances():
     even = window([1.0], [1.0])
-    prediction = answer(query_of("Ada", "ada", "Bruno", top_k=3), even, even, even)
+    prediction = answer(query_of("Bruno", "Ada", "ada", top_k=3), even, even, even)
     assert [found["text"] for found in prediction["answers"]] == ["Ada", "Bruno"]
+    assert scores(prediction) == pytest.approx([2 / 3, 1 / 3])
 
 
 @given(st.integers(1, 60), st.integers(4, 20), st.integers(0, 2**16))

@@ -71,3 +71,16 @@ def test_score_refuses_predictions_for_another_file(cli, tmp_path):
     status, _, errors = cli("score", data, write_lines(tmp_path / "p.json", [{"other": "Corby"}]))
     assert status == 2
     assert "none of its ids" in errors
+
+
+@pytest.mark.parametrize("output", ["-", "/dev/stdout"])
+def test_answers_can_be_printed(output, cli, tmp_path):
+    _, printed, _ = cli("answer", labelled(tmp_path / "data.jsonl", [], []), "--output", output)
+    assert [json.loads(line)["id"] for line in printed.splitlines()] == [0, 1]
+
+
+def test_the_official_form_refuses_a_repeated_id(cli, tmp_path):
+    data = write_lines(tmp_path / "data.jsonl", [{"id": 1, "question": "?", "passage": "a"}] * 2)
+    status, _, errors = cli("answer", data, "--output", "-", "--official")
+    assert status == 2
+    assert "1 is repeated" in errors

@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 import torch
@@ -38,8 +39,46 @@ def test_without_dev_a_share_of_train_is_held_out():
     config = compose(FOLDER / "ir_bidaf.jsonnet", train="t.json")
     paths = config["train_data_path"], config["validation_data_path"]
     assert paths == ("t.json#train", "t.json#held-out")
-    config = compose(FOLDER / "fast.jsonnet", train="t.json", dev="d.json")
-    assert (config["train_data_path"], config["validation_data_path"]) == ("t.json", "d.json")
+    config = compose(FOLDER / "fast.jsonnet", train="t.json", dev=(dev := f"{SAMPLE}/dev.json"))
+    assert (config["train_data_path"], config["validation_data_path"]) == ("t.json", dev)
+
+
+def test_a_change_to_the_reading_reaches_validation_too():
+    overrides = '{"dataset_reader.window_size": 90, "dataset_reader.fold": 1}'
+    config = compose(FOLDER / "fast.jsonnet", overrides=overrides)
+    assert config["validation_dataset_reader"]["window_size"] == 90
+    assert "fold" not in config["validation_dataset_reader"]
+
+
+def test_an_interrupted_run_goes_on_from_its_last_whole_checkpoint(
+    cli, bert, few_questions, tmp_path, monkeypatch
+):
+    run, save = tmp_path / "run", torch.save
+
+    def interrupt(state, path):
+        if "training_state_e2" in str(path):
+            Path(path).write_bytes(b"PK")
+            raise KeyboardInterrupt
+        save(state, path)
+
+    arguments = ["train", "fast", "--train", few_questions, "--vectors", bert, "--run", run]
+    arguments += ["--overrides", '{"trainer.num_epochs": 3}']
+    with monkeypatch.context() as patch:
+        patch.setattr(torch, "save", interrupt)
+        assert cli(*arguments)[0] == 130
+    first_epoch = (run / "metrics_epoch_0.json").stat().st_mtime_ns
+    assert cli(*arguments)[0] == 0
+    assert json.loads((run / "metrics.json").read_text())["epoch"] == 2
+    assert (run / "metrics_epoch_0.json").stat().st_mtime_ns == first_epoch
+
+
+@pytest.mark.parametrize("config", ["fast", "extensions/policy_gradient"])
+def test_a_few_questions_move_the_parents_calibration_a_little(config, cli, own_data, tmp_path):
+    arguments = ["--train", own_data, "--from", "bundled", "--run", tmp_path / "run"]
+    assert cli("train", config, *arguments, *ONE_EPOCH)[0] == 0
+    models = "bundled", tmp_path / "run" / "model.tar.gz"
+    before, after = (read_stored(model).weights["calibration"] for model in models)
+    assert 0 < abs(after[1] - before[1]) < abs(before[1]) / 2
 
 
 def test_vectors_bring_their_own_size(cli, bert, few_questions, tmp_path):
@@ -63,6 +102,8 @@ def test_a_mended_command_may_reuse_the_folder(cli, bert, few_questions, tmp_pat
         (["fats"], "no such config; there are demo"),
         (["fast", "--overrides", "{"], "the overrides"),
         (["fast", "--overrides", '{"trainer.optimiser.lr": 1}'], "trainer.optimiser.lr"),
+        (["fast", "--dev", SAMPLE / "questions.jsonl"], "questions.jsonl: question What did"),
+        (["demo", "--overrides", '{"dataset_reader.window_size": 50}'], "window_overlap (128)"),
         (["fast", "--from", "gone.tar.gz"], "gone.tar.gz: No such file"),
     ],
 )
@@ -110,3 +151,10 @@ def test_the_bundled_reader_can_be_fine_tuned(cli, few_questions, tmp_path):
     text = (SAMPLE / "lighthouse.txt").read_text()
     tuned = irbidaf.load(tmp_path / "run" / "model.tar.gz")
     assert tuned.ask("Who designed the lighthouse?", text)["best_span_str"] == "Ingrid Halloran"
+
+
+def test_data_without_one_answer_is_refused(cli, bert, tmp_path):
+    data = tmp_path / "blank.csv"
+    data.write_text("question,context,answer\nWho?,One text.,\nWhy?,Another text.,\n")
+    _, _, errors = cli("train", "fast", "--train", data, "--vectors", bert, "--run", tmp_path / "r")
+    assert "no answer can be trained on: 1 used, 1 unanswerable" in errors

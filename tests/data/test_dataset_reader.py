@@ -64,7 +64,7 @@ def test_training_leaves_out_and_counts_what_evaluation_keeps(tmp_path, caplog):
 
 def test_a_file_with_nothing_to_train_on_is_refused(tmp_path):
     path = write_lines(tmp_path / "d.jsonl", [{"question": QUESTION, "context": PASSAGE}])
-    with pytest.raises(InputError, match=r"d\.jsonl: no question can be trained on: 1 left out"):
+    with pytest.raises(InputError, match=r"d\.jsonl: no answer can be trained on: 1 left out"):
         list(ExtractiveQaReader(for_training=True).read(path))
 
 

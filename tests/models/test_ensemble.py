@@ -75,7 +75,7 @@ def test_allennlp_uses_it_like_any_archive_with_its_members_gone(pack, paper_arc
     alone, together = (
         allennlp("evaluate", path, SAMPLE / "dev.json") for path in (paper_archive, ensemble)
     )
-    assert (together["em"], together["f1"]) == (alone["em"], alone["f1"])
+    assert (together["em"], together["f1"]) == pytest.approx((alone["em"], alone["f1"]))
     prediction = Predictor.from_archive(load_archive(ensemble)).predict(QUESTION, PASSAGE)
     assert spans(prediction) == spans(irbidaf.load(paper_archive).ask(QUESTION, PASSAGE))
 

@@ -57,6 +57,8 @@ LAYOUTS = {
     "flat lines": lines(*FLAT),
     "flat array": json.dumps(FLAT),
     "flat array, a record a line": "[\n" + ",\n".join(map(json.dumps, FLAT)) + "\n]",
+    "flat array, opened on a record's line": "[" + ",\n".join(map(json.dumps, FLAT)) + "\n]",
+    "squad, an article a line": f'{{"data": [\n{json.dumps(SQUAD["data"][0])}\n]}}',
     "mrqa": lines({"header": {"dataset": "D"}}, {"context": CONTEXT, "qas": MRQA_QAS}),
     "csv": table(","),
     "tsv": table("\t"),
@@ -109,6 +111,7 @@ def test_an_unanswerable_question_differs_from_one_without_labels(saved):
         (LAYOUTS["csv"].encode("cp1252"), "line 2: not UTF-8"),
         ("question,context\nWho?,a,b\n", "line 2: the row has 3 cells"),
         ('question,context\nWho?,"a', "line 2: a quoted cell is cut off"),
+        ("question,context,answers\nWho?,a,{'text': ['a']}", "line 2: the answer is an object"),
         ("Just some prose.", "neither JSON nor a table"),
     ],
 )
@@ -138,3 +141,16 @@ def test_a_bad_line_costs_no_other_request(saved):
     requests = list(read_requests(saved(b'{"question": \n' + good + b"\xff\n[1]\n" + good)))
     assert [request.error is None for request in requests] == [False, True, False, False, True]
     assert "line 3: not UTF-8" in requests[2].error
+
+
+def test_a_stray_quote_costs_no_other_row(saved):
+    table = 'question,context\nA?,"never closed\nB?,b\nC?,"c\nc"\nD?,"nor this\nE?,e\n'
+    requests = list(read_requests(saved(table)))
+    assert [request.passages for request in requests] == [(), ("b",), ("c\nc",), (), ("e",)]
+    assert "line 6: a quoted cell" in requests[3].error
+
+
+def test_a_tsv_cell_may_open_with_a_quotation(saved):
+    table = 'question\tcontext\nA?\t"Heron" is a barge.\nB?\t"So it began.\nC?\tc\n'
+    passages = [example.passages[0] for example in read_examples(saved(table))]
+    assert passages == ['"Heron" is a barge.', '"So it began.', "c"]

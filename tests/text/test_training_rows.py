@@ -44,7 +44,7 @@ def test_the_summary_counts_what_was_repaired_and_left_out():
 
 
 def test_a_file_with_nothing_to_train_on_says_why():
-    with pytest.raises(InputError, match=r"mine.json: no question.*1 left out \(no answer given\)"):
+    with pytest.raises(InputError, match=r"mine.json: no answer.*1 left out \(no answer given\)"):
         rows_of([query_of("Text.")])[1].report("mine.json")
 
 

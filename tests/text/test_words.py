@@ -49,3 +49,7 @@ def test_any_word_is_spelled_in_at_most_eight_pieces():
     assert spell("Cafés") == (2, 3, 0, 0, 0, 0, 0, 0)
     assert spell("cafe" + "s" * 500) == (2, 3, 3, 3, 3, 3, 3, 3)
     assert spell("xyz")[0] == spell("\u200b")[0] == 1
+
+
+def test_a_soft_hyphen_stays_inside_its_word():
+    assert Words.of("Edith Hal\xadton.", split_words).words == ["Edith", "Hal\xadton", "."]
