@@ -78,7 +78,7 @@ def percent_scores(examples: Iterable[Example], predictions: Iterable[Prediction
     """Exact match and F1."""
     scorer = Scorer()
     for example, prediction in zip(examples, predictions, strict=True):
-        scorer.add(prediction.get("best_span_str"), [gold.text for gold in example.answers or ()])
+        scorer.add(prediction.get("best_span_str"), example.gold_texts)
     return " / ".join(f"{100 * mean:.1f}" for mean in scorer.means())
 
 

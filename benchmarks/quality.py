@@ -35,7 +35,7 @@ def main() -> None:
     own = ask(examples, [example.passages[0] for example in examples])
     print_row(f"EM / F1, {len(examples):,} questions", percent_scores(examples, own))
     right = [
-        compare(prediction["best_span_str"], [gold.text for gold in example.answers or ()])[0]
+        compare(prediction["best_span_str"], example.gold_texts)[0]
         for example, prediction in zip(examples, own, strict=True)
     ]
     error = expected_calibration_error([p["answers"][0]["score"] for p in own], right)

@@ -12,6 +12,7 @@ from allennlp.data import Batch, DatasetReader, Vocabulary
 from allennlp.models import Model
 
 from irbidaf.modules.text_batch import TextBatch
+from irbidaf.report.outcomes import judge
 from irbidaf.text.examples import Example
 from irbidaf.text.features import NUM_FEATURES, word_features
 from irbidaf.text.queries import QueryMaker
@@ -87,3 +88,10 @@ def spans(prediction):
 
 def scores(prediction):
     return [answer["score"] for answer in prediction["answers"]]
+
+
+def outcome_of(example, text, score=0.5):
+    """The report's record of a question that got this answer; an empty one was withheld."""
+    start = example.passages[0].index(text)
+    best = {"text": text, "start": start, "end": start + len(text), "passage": 0, "score": score}
+    return judge([example], [{"best_span_str": text, "answers": [best]}])[0]

@@ -9,6 +9,7 @@ import numpy as np
 from irbidaf.answers.ranking import sigmoid
 from irbidaf.answers.scoring import compare
 
+_BINS = 10
 _EDGE = 1e-12
 _PRIOR_STRENGTH = 2.0
 _SMALLEST_SLOPE = 0.05
@@ -51,12 +52,15 @@ def chance_of_being_right(prediction: str, golds: Sequence[str]) -> float:
     return (exact + f1) / 2 if len(golds) == 1 and not exact else exact
 
 
-def expected_calibration_error(
-    scores: Sequence[float], right: Sequence[float], bins: int = 10
-) -> float:
-    """The gap between score and accuracy, averaged over equally wide bins by their counts."""
-    which = np.minimum((np.array(scores) * bins).astype(int), bins - 1)
-    return float(np.abs(np.bincount(which, np.subtract(scores, right))).sum() / len(scores))
+def bin_numbers(scores: Sequence[float]) -> list[int]:
+    """Which of ten equally wide bins each score is in."""
+    return [min(int(score * _BINS), _BINS - 1) for score in scores]
+
+
+def expected_calibration_error(scores: Sequence[float], right: Sequence[float]) -> float:
+    """The gap between score and accuracy, averaged over the bins by their counts."""
+    gaps = np.bincount(bin_numbers(scores), np.subtract(scores, right))
+    return float(np.abs(gaps).sum() / len(scores))
 
 
 def _logit(probability: float) -> float:

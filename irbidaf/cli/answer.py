@@ -10,13 +10,19 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, TextIO
+from typing import TextIO
 
 from tqdm import tqdm
 
 import irbidaf
-from irbidaf.cli.arguments import add_reader_arguments, refuse_to_overwrite
-from irbidaf.cli.display import printable
+from irbidaf.cli.arguments import (
+    add_reader_arguments,
+    add_threshold,
+    add_top_k,
+    load_reader,
+    refuse_to_overwrite,
+)
+from irbidaf.cli.display import printable, with_progress
 from irbidaf.text.files import replacing
 from irbidaf.text.formats import read_requests
 
@@ -33,12 +39,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--official", action="store_true", help="write the {id: text} object of SQuAD's scorers"
     )
-    parser.add_argument(
-        "--no-answer-threshold",
-        type=float,
-        metavar="P",
-        help="give an empty answer where no_answer_probability is above P",
-    )
+    add_top_k(parser)
+    add_threshold(parser)
     add_reader_arguments(parser)
 
 
@@ -46,19 +48,12 @@ def run(options: argparse.Namespace) -> int:
     refuse_to_overwrite(options.output, options.data, options.model)
     # A pipe can be read only once, so it gets a bar without an end.
     total = _count(options.data, options.official) if os.path.isfile(options.data) else None
-    reader = irbidaf.load(
-        options.model,
-        threads=options.threads,
-        max_answer_length=options.max_answer_length,
-        no_answer_threshold=options.no_answer_threshold,
-    )
-    requests: Any = read_requests(options.data, options.top_k)
-    interval, count, errors = 0.2 if sys.stderr.isatty() else 10, 0, 0
+    reader = load_reader(options)
+    predictions = reader.ask_many(read_requests(options.data, options.top_k))
+    count, errors = 0, 0
     with _writing(options.output) as file:
         file.write("{" * options.official)
-        for count, prediction in enumerate(
-            tqdm(reader.ask_many(requests), total=total, unit="question", mininterval=interval), 1
-        ):
+        for count, prediction in enumerate(with_progress(predictions, total), 1):
             if "error" in prediction and (errors := errors + 1) <= _ERRORS_SHOWN:
                 tqdm.write(f"irbidaf: {printable(prediction['error'])}", sys.stderr)
             if options.official:

@@ -4,9 +4,14 @@ import argparse
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
+import irbidaf
 from irbidaf.runtime.training_extra import require_training_extra
 from irbidaf.text.errors import InputError
+
+if TYPE_CHECKING:
+    from irbidaf.runtime.reader import Reader
 
 
 def positive(text: str) -> int:
@@ -17,10 +22,9 @@ def positive(text: str) -> int:
 
 def add_reader_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--model", metavar="FILE", help="an export or an archive (default: the bundled reader)"
-    )
-    parser.add_argument(
-        "--top-k", type=positive, default=1, metavar="N", help="different answers to give (1)"
+        "--model",
+        metavar="MODEL",
+        help="an export, an archive or a run's folder (default: the bundled reader)",
     )
     parser.add_argument(
         "--max-answer-length",
@@ -29,6 +33,30 @@ def add_reader_arguments(parser: argparse.ArgumentParser) -> None:
         help="the longest answer (default: the model's own limit)",
     )
     parser.add_argument("--threads", type=positive, metavar="N", help="cores to use (all)")
+
+
+def add_top_k(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--top-k", type=positive, default=1, metavar="N", help="different answers to give (1)"
+    )
+
+
+def add_threshold(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--no-answer-threshold",
+        type=float,
+        metavar="P",
+        help="give an empty answer where no_answer_probability is above P",
+    )
+
+
+def load_reader(options: argparse.Namespace) -> "Reader":
+    return irbidaf.load(
+        options.model,
+        threads=options.threads,
+        max_answer_length=options.max_answer_length,
+        no_answer_threshold=getattr(options, "no_answer_threshold", None),
+    )
 
 
 def refuse_to_overwrite(output: str, *inputs: str | None) -> None:

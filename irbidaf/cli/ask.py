@@ -9,7 +9,7 @@ import json
 import sys
 
 import irbidaf
-from irbidaf.cli.arguments import add_reader_arguments
+from irbidaf.cli.arguments import add_reader_arguments, add_top_k, load_reader
 from irbidaf.cli.display import marked_sentence, printable
 from irbidaf.text.files import STANDARD_INPUT, read_text
 from irbidaf.text.limits import MAX_PASSAGE_CHARACTERS, refusal
@@ -23,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "files", metavar="FILE", nargs="*", help="UTF-8 text files (default: standard input)"
     )
     parser.add_argument("--json", action="store_true", help="print the prediction as JSON")
+    add_top_k(parser)
     add_reader_arguments(parser)
 
 
@@ -31,10 +32,7 @@ def run(options: argparse.Namespace) -> int:
         raise irbidaf.InputError("name a text file after the question, or pipe the text in")
     names = options.files or [STANDARD_INPUT]
     texts = _read_texts(names)
-    reader = irbidaf.load(
-        options.model, threads=options.threads, max_answer_length=options.max_answer_length
-    )
-    prediction = reader.ask(options.question, texts, options.top_k)
+    prediction = load_reader(options).ask(options.question, texts, options.top_k)
     for answer in prediction["answers"]:
         answer["file"] = names[answer["passage"]]
         answer["line"] = 1 + texts[answer["passage"]].count("\n", 0, answer["start"])

@@ -1,6 +1,11 @@
-"""Shows users' text on a terminal."""
+"""Shows users' text, and progress, on a terminal."""
 
 import re
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+from tqdm import tqdm
 
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])[\"'”’)\]]*\s+(?=[^a-z])|(?<=[。！？])|\n\s*\n")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -24,3 +29,8 @@ def marked_sentence(text: str, start: int, end: int, bold: bool = False) -> str:
     if bold:
         answer = f"\x1b[1m{answer}\x1b[0m"
     return printable(before).lstrip() + answer + printable(after).rstrip()
+
+
+def with_progress(predictions: Iterable[Any], total: int | None) -> Iterable[Any]:
+    interval = 0.2 if sys.stderr.isatty() else 10
+    return tqdm(predictions, total=total, unit="question", mininterval=interval)

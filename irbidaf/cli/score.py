@@ -12,7 +12,7 @@ from collections import Counter
 from irbidaf.answers.scoring import Scorer
 from irbidaf.text.errors import InputError
 from irbidaf.text.prediction_files import read_predictions
-from irbidaf.text.shares import read_share
+from irbidaf.text.shares import read_labelled
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,14 +26,12 @@ def run(options: argparse.Namespace) -> int:
     predictions, scorer = read_predictions(options.predictions), Scorer()
     seen: Counter[str] = Counter()
     missing = 0
-    for example in read_share(options.data):
+    for example in read_labelled(options.data):
         key = str(example.id)
-        if example.answers is None:
-            raise InputError(f"{options.data}: question {key} has no answers to score against")
         missing += key not in predictions
         # Questions that share an id take its predictions in turn.
         texts = predictions.get(key, [None])
-        scorer.add(texts[min(seen[key], len(texts) - 1)], [gold.text for gold in example.answers])
+        scorer.add(texts[min(seen[key], len(texts) - 1)], example.gold_texts)
         seen[key] += 1
     if missing == scorer.count:
         raise InputError(f"{options.predictions}: none of its ids is in {options.data}")

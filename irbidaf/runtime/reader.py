@@ -10,7 +10,7 @@ from irbidaf.text.errors import InputError
 from irbidaf.text.examples import Example, parse_request
 from irbidaf.text.files import FilePath
 
-Request = Mapping[str, Any] | tuple[str, str | Sequence[str]]
+Request = Mapping[str, Any] | tuple[str, str | Sequence[str]] | Example
 
 # Questions are answered in chunks, so that memory does not grow with the input.
 _CHUNK_QUESTIONS, _CHUNK_CHARACTERS = 256, 250_000
@@ -69,7 +69,7 @@ def _answerer_class(path: FilePath) -> Callable[..., Any]:
     return ArchiveAnswerer
 
 
-def _to_example(request: Request | Example, top_k: int) -> Example:
+def _to_example(request: Request, top_k: int) -> Example:
     if isinstance(request, Example):
         return request
     if isinstance(request, tuple | list) and len(request) == 2:

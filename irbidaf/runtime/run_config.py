@@ -10,7 +10,7 @@ from irbidaf.modules.embedders.word_pieces import read_table
 from irbidaf.runtime.fine_tuning import start_from
 from irbidaf.runtime.stored_models import Config
 from irbidaf.text.errors import InputError
-from irbidaf.text.shares import HELD_OUT, TRAIN, read_share
+from irbidaf.text.shares import HELD_OUT, TRAIN, read_labelled
 
 _READING = ("dataset_reader.token", "dataset_reader.window_")
 
@@ -30,7 +30,7 @@ def compose(
         config = start_from(config, parent)
     source = train or config["train_data_path"].removesuffix(TRAIN)
     if dev:
-        _require_answers(dev)
+        list(read_labelled(dev))  # validation would meet a fault only after an epoch
         config |= {"train_data_path": source, "validation_data_path": dev}
     else:
         config |= {"train_data_path": source + TRAIN, "validation_data_path": source + HELD_OUT}
@@ -40,12 +40,6 @@ def compose(
         return with_overrides(config, _for_both_readers(_evaluate(overrides, "the overrides")))
     except ValueError as error:
         raise InputError(str(error)) from None
-
-
-def _require_answers(path: str) -> None:
-    """Validation would find this out only after an epoch."""
-    if unlabelled := next((e for e in read_share(path) if e.answers is None), None):
-        raise InputError(f"{path}: question {unlabelled.id} has no answers to validate against")
 
 
 def _for_both_readers(overrides: Config) -> Config:

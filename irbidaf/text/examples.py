@@ -29,6 +29,10 @@ class Example:
     # Why the question cannot be answered. It still travels, so that output keeps the input's order.
     error: str | None = None
 
+    @property
+    def gold_texts(self) -> list[str]:
+        return [gold.text for gold in self.answers or ()]
+
 
 def parse_example(record: Any, top_k: int = 1, with_answers: bool = True) -> Example:
     """Raises `InputError` for a wrong shape; an empty or oversized text only sets `error`."""

@@ -25,6 +25,14 @@ def read_share(path: FilePath) -> Iterator[Example]:
     return read_examples(path)
 
 
+def read_labelled(path: FilePath) -> Iterator[Example]:
+    """`read_share`, for questions that are to be scored."""
+    for example in read_share(path):
+        if example.answers is None:
+            raise InputError(f"{path}: question {example.id} has no answers to score against")
+        yield example
+
+
 def stable_hash(text: str) -> int:
     digest = hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()
     return int.from_bytes(digest)

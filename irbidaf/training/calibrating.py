@@ -35,7 +35,7 @@ class FitCalibration(TrainerCallback):
         for query, prediction in pairs:
             if "error" not in prediction and query.example.answers is not None:
                 best = prediction["answers"][0]
-                golds = [gold.text for gold in query.example.answers]
+                golds = query.example.gold_texts
                 self._scores.append(best["score"])
                 self._targets.append(chance_of_being_right(best["text"], golds))
 

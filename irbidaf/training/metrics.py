@@ -21,7 +21,7 @@ class AnswerMetrics(Metric):
             if query.example.answers is None:
                 self._unlabelled += 1
             else:
-                golds = [gold.text for gold in query.example.answers]
+                golds = query.example.gold_texts
                 self._scorer.add(prediction.get("best_span_str"), golds)
 
     def get_metric(self, reset: bool = False) -> dict[str, float]:

@@ -110,3 +110,9 @@ def test_the_log_shows_progress_and_time_left(tiny_config, tmp_path, caplog):
     with caplog.at_level(logging.INFO, "irbidaf"):
         train(tiny_config("reader", f"{SMALL_BATCHES['reader']} + {callbacks}"), tmp_path)
     assert "100% of the run is done; about 0:00:00 left" in (tmp_path / "out.log").read_text()
+
+
+def test_tensorboard_logs_through_allennlps_callback(tiny_config, tmp_path):
+    train(tiny_config("fast", "{trainer+: {callbacks+: [{type: 'tensorboard'}]}}"), tmp_path)
+    (events,) = tmp_path.glob("log/validation/events.*")
+    assert b"f1" in events.read_bytes()

@@ -14,6 +14,13 @@ from irbidaf.modules.highway import HighwayCombination
 from irbidaf.modules.text_batch import masked_softmax
 
 
+class AttentionWeights(nn.Module):
+    """A round's softmax. It is a module so that a forward hook can watch the weights."""
+
+    def forward(self, scores: Tensor, allowed: Tensor) -> Tensor:
+        return masked_softmax(scores, allowed)
+
+
 class _Rounds(CompositeEncoder):
     """Gives each round its own copy of `encoder`, which reads the round before."""
 
@@ -65,13 +72,14 @@ class IterativeSelfAttention(_Rounds):
     ) -> None:
         super().__init__(input_dim, encoder, num_rounds, attend_to_self, shared_dropout)
         self.highway = HighwayCombination(self.get_output_dim(), num_rounds)
+        self.weigh = AttentionWeights()
 
     def forward(self, inputs: Tensor, mask: Optional[Tensor] = None) -> Tensor:
         mask = mask_or_all(inputs, mask)
         allowed, rounds = self._allowed(mask), []
         for encoder in self.encoders:
             states = encoder(inputs, mask)
-            inputs = masked_softmax(states @ states.transpose(1, 2), allowed) @ states
+            inputs = self.weigh(states @ states.transpose(1, 2), allowed) @ states
             rounds.append(inputs)
         return self.highway(rounds)
 
@@ -85,10 +93,11 @@ class _GatedAttention(nn.Module):
         self.value = nn.Linear(2 * width, width)
         self.gate = nn.Linear(2 * width, width)
         self.norm = nn.LayerNorm(width)
+        self.weigh = AttentionWeights()
 
     def forward(self, states: Tensor, allowed: Tensor) -> Tensor:
         queries = self.query(states) * self.query.out_features**-0.5
-        attended = masked_softmax(queries @ self.key(states).transpose(1, 2), allowed) @ states
+        attended = self.weigh(queries @ self.key(states).transpose(1, 2), allowed) @ states
         both = torch.cat([states, attended], -1)
         return self.norm(states + self.gate(both).sigmoid() * self.value(both).tanh())
 

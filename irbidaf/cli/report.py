@@ -1,0 +1,56 @@
+"""Write an HTML report on how a model answers a data file.
+
+It shows accuracy, calibration and the wrong answers. An archive adds attention and activations,
+and a run's folder adds its training curves too.
+"""
+
+import argparse
+from pathlib import Path
+
+from irbidaf.cli.arguments import (
+    add_reader_arguments,
+    add_threshold,
+    load_reader,
+    refuse_to_overwrite,
+)
+from irbidaf.cli.display import with_progress
+from irbidaf.runtime.export_file import is_export, model_path
+from irbidaf.text.errors import InputError
+from irbidaf.text.files import replacing
+from irbidaf.text.shares import read_labelled
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("data", metavar="DATA", help="the questions, with their right answers")
+    parser.add_argument("--output", metavar="FILE", required=True, help="the HTML file to write")
+    add_threshold(parser)
+    add_reader_arguments(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    # Imported here, to keep them out of the start of `irbidaf ask`.
+    from irbidaf.report.curves import training_curves
+    from irbidaf.report.outcomes import judge
+    from irbidaf.report.page import page
+
+    refuse_to_overwrite(
+        options.output, options.data, options.data.rpartition("#")[0], options.model
+    )
+    examples, model = list(read_labelled(options.data)), Path(model_path(options.model))
+    if all(example.error for example in examples):
+        raise InputError(f"{options.data}: no question can be answered: {examples[0].error}")
+    curves = [training_curves(model)] if model.is_dir() else []
+    with replacing(options.output) as temporary, temporary.open("wb") as file:
+        predictions = load_reader(options).ask_many(examples)
+        outcomes = judge(examples, with_progress(predictions, len(examples)))
+        inside = []
+        if not is_export(model):
+            from irbidaf.report.internals import internals
+
+            inside = internals(model, outcomes)
+        title = (
+            f"{model.name if options.model else 'The bundled reader'} on {Path(options.data).name}"
+        )
+        file.write(page(title, outcomes, inside + curves).encode(errors="replace"))
+    print(f"Wrote {options.output}")
+    return 0

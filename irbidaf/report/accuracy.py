@@ -1,0 +1,100 @@
+"""The report's sections on accuracy, calibration and lengths."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+
+from irbidaf.answers.calibration import bin_numbers, expected_calibration_error
+from irbidaf.answers.scoring import compare
+from irbidaf.report import charts
+from irbidaf.report.markup import Markup, section, table, tag
+from irbidaf.report.outcomes import Outcome
+
+# The most words in each group.
+_ANSWER_LENGTHS = (0, 1, 2, 3, 5, 10, 20)
+_PASSAGE_LENGTHS = (50, 100, 150, 200, 400, 1000, 5000)
+
+Groups = Iterable[tuple[str, Sequence[Outcome]]]
+
+
+def headline(outcomes: Sequence[Outcome]) -> Markup:
+    figures = zip(_summary(outcomes), ("questions", "exact match", "F1"), strict=True)
+    return tag("p", *(tag("span", tag("b", value), " ", name) for value, name in figures), id="all")
+
+
+def breakdowns(outcomes: Sequence[Outcome]) -> Markup:
+    by_word = defaultdict(list)
+    for outcome in outcomes:
+        by_word[outcome.question_word].append(outcome)
+    tables = {
+        "By question word": sorted(by_word.items(), key=lambda group: -len(group[1])),
+        "By answer length": _by_length(outcomes, map(_answer_length, outcomes), _ANSWER_LENGTHS),
+        "By passage length": _by_length(outcomes, map(_passage_length, outcomes), _PASSAGE_LENGTHS),
+    }
+    header = ["", "Questions", "EM", "F1"]
+    return section(
+        "Accuracy",
+        "Lengths count words between white space. An answer's is that of the first gold answer, "
+        "and 0 where the question has none.",
+        *(
+            table(caption, header, ([name, *_summary(group)] for name, group in groups))
+            for caption, groups in tables.items()
+        ),
+    )
+
+
+def reliability(outcomes: Sequence[Outcome]) -> Markup:
+    best = [
+        (o.prediction["answers"][0], o.example.gold_texts)
+        for o in outcomes
+        if "answers" in o.prediction
+    ]
+    scores = [answer["score"] for answer, _ in best]
+    right = [compare(answer["text"], golds)[0] for answer, golds in best]
+    bins = defaultdict(list)
+    for number, score, is_right in zip(bin_numbers(scores), scores, right, strict=True):
+        bins[number].append((score, is_right))
+    points = [(fmean(s for s, _ in pairs), fmean(r for _, r in pairs)) for pairs in bins.values()]
+    series = {"model": sorted(points), "ideal": [(0.0, 0.0), (1.0, 1.0)]}
+    return section(
+        "Calibration",
+        "A score should be the chance that its answer is exactly right. The expected calibration "
+        f"error, over ten equally wide bins, is {expected_calibration_error(scores, right):.3f}.",
+        charts.lines("Reliability", series, "mean score in the bin", "share exactly right"),
+        charts.histogram("Scores", scores, "score of the best answer"),
+    )
+
+
+def lengths(outcomes: Sequence[Outcome]) -> Markup:
+    counts = {
+        "Passages": list(map(_passage_length, outcomes)),
+        "Questions": [len(outcome.example.question.split()) for outcome in outcomes],
+        "Gold answers": list(map(_answer_length, outcomes)),
+        "Predicted answers": [len(o.prediction.get("best_span_str", "").split()) for o in outcomes],
+    }
+    figures = (charts.histogram(title, values, "words") for title, values in counts.items())
+    return section("Lengths", "A passage counts once for each of its questions.", *figures)
+
+
+def _summary(outcomes: Sequence[Outcome]) -> list[str]:
+    means = fmean(o.exact for o in outcomes), fmean(o.f1 for o in outcomes)
+    return [f"{len(outcomes):,}", *(f"{100 * mean:.1f}" for mean in means)]
+
+
+def _answer_length(outcome: Outcome) -> int:
+    return len(outcome.example.gold_texts[0].split()) if outcome.example.gold_texts else 0
+
+
+def _passage_length(outcome: Outcome) -> int:
+    return sum(len(passage.split()) for passage in outcome.example.passages)
+
+
+def _by_length(outcomes: Sequence[Outcome], sizes: Iterable[int], most: Sequence[int]) -> Groups:
+    groups = defaultdict(list)
+    for outcome, size in zip(outcomes, sizes, strict=True):
+        groups[bisect_left(most, size)].append(outcome)
+    least = [0, *(size + 1 for size in most)]
+    names = [f"{a}" if a == b else f"{a} to {b}" for a, b in zip(least, most, strict=False)]
+    names.append(f"over {most[-1]}")
+    return [(names[number], groups[number]) for number in sorted(groups)]

@@ -1,0 +1,47 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from irbidaf.predictors.extractive_qa import ExtractiveQaPredictor
+from irbidaf.report.outcomes import Outcome
+from irbidaf.report.tracing import trace
+from irbidaf.text.examples import Example
+from tests.support import PASSAGE, QUESTION, untrained
+
+EXAMPLE = Example(0, QUESTION, (PASSAGE,), details=True)
+
+
+def traced(config, example=EXAMPLE):
+    model, reader, _ = untrained(config)
+    (prediction,) = ExtractiveQaPredictor(model, reader).predict_examples([example])
+    return trace(model, reader, Outcome(example, prediction, 0, 0)), prediction
+
+
+@pytest.mark.parametrize(
+    ("name", "rounds"), [("ir_bidaf", 2), ("fast", 1), ("downsampled_bidaf", 0)]
+)
+def test_a_trace_shows_what_the_prediction_saw(name, rounds, tiny_config):
+    found, prediction = traced(tiny_config(name))
+    words = len(prediction["passage_tokens"])
+    assert [found.answer[0], found.answer[-1]] == prediction["best_span"]
+    np.testing.assert_allclose(found.end, prediction["span_end_probs"], atol=1e-5)
+    np.testing.assert_allclose(found.attention, prediction["passage_question_attention"], atol=1e-5)
+    assert [weights.sum(1) for weights in found.rounds] == [pytest.approx([1] * words)] * rounds
+    assert {len(outputs) for outputs in found.activations.values()} == {words}
+
+
+def test_downsampling_layers_are_traced_on_their_own(tiny_config):
+    found, _ = traced(tiny_config("downsampled_bidaf"))
+    assert found.activations["modeling_layer.encoders.0"].min() == 0
+
+
+def test_the_answers_window_is_the_one_traced(tiny_config):
+    config = tiny_config("fast", "{reading+:: {window_size: 30, window_overlap: 10}, }")
+    config["model"]["span_decoder"]["max_answer_length"] = 3
+    found, prediction = traced(config, replace(EXAMPLE, passages=("", f"{PASSAGE} Pears. " * 5)))
+    first, last = prediction["best_span"]
+    assert len(found.passage) <= 30
+    assert [found.passage[n] for n in found.answer] == prediction["passage_tokens"][
+        first : last + 1
+    ]
