@@ -10,6 +10,8 @@ import torch
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # from malloc.h
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_BATCHES_BETWEEN_TRIMS = 8
 
 
 @TrainerCallback.register("random_state")
@@ -47,12 +49,20 @@ class TuneCpu(TrainerCallback):
     An LSTM's gradients are full of denormal floats, which are slow, so they are rounded to zero.
     And glibc would hand each large tensor back to the kernel, only to fault its pages in again
     for the next batch, so it is told to keep what is freed. oneDNN caches a kernel for every
-    batch shape, and a thousand of those would pin that heap in pieces, so its caches are cut.
+    batch shape, and those pin that heap in pieces. So its caches are cut, and every so often the
+    gaps between the pieces are handed back.
     """
+
+    _batches = 0
 
     def on_start(self, trainer: GradientDescentTrainer, **kwargs: Any) -> None:
         super().on_start(trainer, **kwargs)
         tune_cpu()
+
+    def on_batch(self, *_: Any, **__: Any) -> None:
+        self._batches += 1
+        if _GLIBC and self._batches % _BATCHES_BETWEEN_TRIMS == 0:
+            _GLIBC.malloc_trim(0)
 
     def on_end(self, trainer: GradientDescentTrainer, **_: Any) -> None:
         torch.set_flush_denormal(False)
@@ -63,7 +73,6 @@ def tune_cpu() -> None:
     # oneDNN reads these when it is first used.
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "128")
     os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
-    if platform.libc_ver()[0] == "glibc":
-        set_option = ctypes.CDLL(None).mallopt
-        set_option(_M_MMAP_MAX, 0)
-        set_option(_M_TRIM_THRESHOLD, 2**30)
+    if _GLIBC:
+        _GLIBC.mallopt(_M_MMAP_MAX, 0)
+        _GLIBC.mallopt(_M_TRIM_THRESHOLD, 2**30)
