@@ -27,7 +27,7 @@ test: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 # The values reach the shell through the environment, so their quotes and spaces survive.
 train: $(INSTALLED)
