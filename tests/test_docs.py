@@ -16,6 +16,11 @@ from tests.configs import FOLDER, ROOT
 from tests.support import tensors, untrained
 
 COMPONENTS = (ROOT / "docs" / "components.md").read_text()
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "irbidaf/bundled/MODEL_CARD.md",
+    *sorted(ROOT.glob("docs/*.md")),
+]
 
 
 def block(page, language):
@@ -72,3 +77,20 @@ def test_the_table_example_is_read(tmp_path):
     (tmp_path / "example.csv").write_text(block("docs/data.md", "csv"))
     answers = [example.answers[0].text for example in read_examples(tmp_path / "example.csv")]
     assert answers == ["Edith Halton", "1861"]
+
+
+def test_the_pipelines_replacement_gives_the_pipelines_fields():
+    exec(block("docs/moving.md", "python"), names := {})
+    result = names["result"]
+    assert result.keys() == {"answer", "start", "end", "score"}
+    assert (result["answer"], result["start"], result["end"]) == ("Edith Halton", 44, 56)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files_and_headings_that_exist(page):
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / name if name else page
+        assert target.is_file()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
