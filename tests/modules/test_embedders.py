@@ -62,7 +62,7 @@ def test_training_words_and_the_first_rows_get_their_vectors(tmp_path, name):
         ("v.txt", b"the 1 2 3\nbad 1 x 3\n", "line 2: could not convert"),
         ("v.txt", b"the 1 2 nan\n", "line 1: a value is not finite"),
         ("v.bin", b"\xba\x16\x4f\x2f", "not UTF-8"),
-        ("v.gz", gzip.compress(GLOVE.encode())[:30], "cut off or damaged"),
+        ("v.gz", gzip.compress(GLOVE.encode(), mtime=0)[:30], "cut off or damaged"),
         ("v.zip", b"PK\x03\x04", "v.zip"),
     ],
 )

@@ -104,7 +104,7 @@ def test_an_unanswerable_question_differs_from_one_without_labels(saved):
         ("", "the file is empty"),
         ('{"data": []}', "holds no questions"),
         (LAYOUTS["squad"][:90], r"line 1, column \d+: the JSON is cut off"),
-        (gzip.compress(LAYOUTS["squad"].encode())[:60], "the gzip data is cut off"),
+        (gzip.compress(LAYOUTS["squad"].encode(), mtime=0)[:60], "the gzip data is cut off"),
         ('{"data": {"a": 1}}', '"data" must be a list, not an object'),
         ('{"data": [{"paragraphs": [{"qas": [{"question": "?"}]}]}]}', r'qas\[0\]: the key "pass'),
         (lines(FLAT[0], FLAT[1] | {"question": 3}), 'line 2: "question" must be a string'),
