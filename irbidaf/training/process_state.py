@@ -53,15 +53,21 @@ class TuneCpu(TrainerCallback):
     gaps between the pieces are handed back.
     """
 
-    _batches = 0
-
     def on_start(self, trainer: GradientDescentTrainer, **kwargs: Any) -> None:
         super().on_start(trainer, **kwargs)
         tune_cpu()
 
-    def on_batch(self, *_: Any, **__: Any) -> None:
-        self._batches += 1
-        if _GLIBC and self._batches % _BATCHES_BETWEEN_TRIMS == 0:
+    def on_batch(
+        self,
+        trainer: GradientDescentTrainer,
+        batch_inputs: list[dict[str, Any]],
+        batch_outputs: list[dict[str, Any]],
+        batch_metrics: dict[str, Any],
+        epoch: int,
+        batch_number: int,
+        **_: Any,
+    ) -> None:
+        if _GLIBC and batch_number % _BATCHES_BETWEEN_TRIMS == 0:
             _GLIBC.malloc_trim(0)
 
     def on_end(self, trainer: GradientDescentTrainer, **_: Any) -> None:
