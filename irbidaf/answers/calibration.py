@@ -42,14 +42,14 @@ class Calibration(NamedTuple):
         return Calibration(max(float(weights[0]), _SMALLEST_SLOPE), float(weights[1]))
 
 
-def chance_of_being_right(prediction: str, golds: Sequence[str]) -> float:
-    """What calibration aims at for one held-out question.
+def chance_of_being_right(prediction: str, golds: Sequence[str]) -> float | None:
+    """What calibration aims at for one held-out question: its exact match, where that can be told.
 
-    With several gold answers that is the exact match. With one, a near miss is often what a second
-    person would have written, so it earns half its F1.
+    A near miss is often what a second person would have marked, so one gold answer cannot settle
+    it. Such a question gives None, and is left out of the fit (docs/training.md).
     """
     exact, f1 = compare(prediction, golds)
-    return (exact + f1) / 2 if len(golds) == 1 and not exact else exact
+    return None if len(golds) == 1 and f1 and not exact else exact
 
 
 def bin_numbers(scores: Sequence[float]) -> list[int]:

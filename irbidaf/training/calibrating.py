@@ -35,9 +35,10 @@ class FitCalibration(TrainerCallback):
         for query, prediction in pairs:
             if "error" not in prediction and query.example.answers is not None:
                 best = prediction["answers"][0]
-                golds = query.example.gold_texts
-                self._scores.append(best["score"])
-                self._targets.append(chance_of_being_right(best["text"], golds))
+                target = chance_of_being_right(best["text"], query.example.gold_texts)
+                if target is not None:
+                    self._scores.append(best["score"])
+                    self._targets.append(target)
 
     def on_epoch(self, trainer: GradientDescentTrainer, **_: Any) -> None:
         if self._scores:

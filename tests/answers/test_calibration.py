@@ -26,8 +26,10 @@ def test_fitting_on_a_few_questions_keeps_the_order_of_answers():
     assert 0 < calibration(0.1) < calibration(0.9) < 1
 
 
-def test_a_near_miss_earns_credit_only_against_a_single_gold_answer():
-    assert chance_of_being_right("old red mill", ["mill"]) == 0.25
+def test_only_a_near_miss_against_a_single_gold_answer_is_left_undecided():
+    assert chance_of_being_right("old red mill", ["mill"]) is None
+    assert chance_of_being_right("The mill", ["mill"]) == 1
+    assert chance_of_being_right("barn", ["mill"]) == 0
     assert chance_of_being_right("old red mill", ["mill", "the mill"]) == 0
 
 
