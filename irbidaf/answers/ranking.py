@@ -2,15 +2,17 @@
 
 import heapq
 import math
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from irbidaf.answers.scoring import normalize
 from irbidaf.answers.spans import Scores, SpanSearch
 from irbidaf.text.queries import Query
+
+_WRAPPING = re.compile(r"""^["'“‘(\[]*(?:(?:a|an|the) )?["'“‘]*|["'”’)\].,;:!?]+$""")
 
 
 class WindowLogits(NamedTuple):
@@ -37,6 +39,11 @@ def sigmoid(logit: float) -> float:
     return 0.5 + 0.5 * math.tanh(logit / 2)
 
 
+def answer_key(text: str) -> str:
+    """What two spellings of one answer share. SQuAD's own rule would make "2.5" into "25"."""
+    return _WRAPPING.sub("", " ".join(text.casefold().split())) or text
+
+
 def no_answer_probability(logits: Sequence[WindowLogits]) -> float | None:
     """The chance that even the most promising window holds no answer."""
     scores = [window.no_answer for window in logits if window.no_answer is not None]
@@ -52,8 +59,7 @@ def rank_spans(query: Query, logits: Sequence[WindowLogits], search: SpanSearch)
 
     def text_of(span: Span) -> str:
         passage = query.passages[query.windows[span.window].passage]
-        text = passage.text[slice(*passage.characters(span.first, span.last))]
-        return normalize(text) or text
+        return answer_key(passage.text[slice(*passage.characters(span.first, span.last))])
 
     spans = _disjoint_spans(query, logits, search)
     by_text: dict[str, Span] = {}

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from irbidaf.answers.predictions import Prediction
-from irbidaf.answers.ranking import WindowLogits, log_sum_exp
-from irbidaf.answers.scoring import normalize
+from irbidaf.answers.ranking import WindowLogits, answer_key, log_sum_exp
 from irbidaf.answers.spans import Scores
 
 Answer = dict[str, Any]
@@ -79,5 +78,5 @@ def _place(answer: Answer) -> tuple[int, int, int]:
 
 def _clash(one: Answer, other: Answer) -> bool:
     overlap = one["start"] < other["end"] and other["start"] < one["end"]
-    same_text = len({normalize(answer["text"]) or answer["text"] for answer in (one, other)}) == 1
+    same_text = answer_key(one["text"]) == answer_key(other["text"])
     return same_text or (overlap and one["passage"] == other["passage"])

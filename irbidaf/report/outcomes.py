@@ -47,7 +47,7 @@ class Outcome(NamedTuple):
             Place(number, found.start, found.end)
             for gold in self.example.answers or ()
             for number, passage in enumerate(self.example.passages)
-            if (found := locate(gold, passage))
+            if (found := locate(gold, [passage]))
         ]
 
     @property

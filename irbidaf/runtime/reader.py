@@ -1,6 +1,7 @@
 """What `irbidaf.load` returns."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from numbers import Integral
 from typing import Any
 
 from irbidaf.answers.predictions import Prediction, withhold
@@ -28,8 +29,8 @@ class Reader:
         no_answer_threshold: float | None = None,
     ) -> None:
         for name, value in (("threads", threads), ("max_answer_length", max_answer_length)):
-            if value is not None and value < 1:
-                raise InputError(f"{name} must be at least 1, not {value}")
+            if value is not None and (not isinstance(value, Integral) or value < 1):
+                raise InputError(f"{name} must be a whole number of at least 1, not {value!r}")
         if no_answer_threshold is not None and not 0 <= no_answer_threshold <= 1:
             raise InputError(f"no_answer_threshold must be from 0 to 1, not {no_answer_threshold}")
         path = model_path(path)

@@ -1,35 +1,53 @@
-"""Finds a gold answer in its passage, whatever the state of its offset."""
+"""Finds a gold answer in its passages, whatever the state of its offset."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from irbidaf.text.examples import Gold
 
+_BETWEEN_WORDS, _AT_A_SEAM, _INSIDE_A_WORD = range(3)
+_INSIDE_A_NUMBER = re.compile(r"(?<=\d)[.,]?\d|(?<=\d[.,])\d")
+# So few characters turn up inside other words by chance, like "no" in "known".
+_CHANCE_LENGTH = 3
+
 
 class Location(NamedTuple):
+    passage: int
     start: int
     end: int
     repaired: bool
 
 
-def locate(gold: Gold, passage: str) -> Location | None:
+def locate(gold: Gold, passages: Sequence[str]) -> Location | None:
     """The occurrence nearest to the stated offset, or None if the text is nowhere."""
     text = gold.text.strip()
     hint = max(gold.start or 0, 0) + len(gold.text) - len(gold.text.lstrip())
-    stated = gold.start is not None and gold.start >= 0
-    if stated and passage.startswith(text, hint):
-        return Location(hint, hint + len(text), repaired=False)
+    if gold.start is not None and gold.start >= 0:
+        for number, passage in enumerate(passages):
+            stop = hint + len(text)
+            # Many files write 0 for an offset that they do not know.
+            by_chance = gold.start == 0 and _cut_at(passage, stop) == _INSIDE_A_WORD
+            if passage.startswith(text, hint) and not by_chance:
+                return Location(number, hint, stop, repaired=False)
 
-    loose = r"\s+".join(map(re.escape, text.split()))
-    for pattern, flags in ((re.escape(text), 0), (loose, re.IGNORECASE)):
-        spans = [match.span() for match in re.finditer(pattern, passage, flags)]
-        # With no offset to go by, "art" means the word, not the middle of "party".
-        if not hint:
-            spans = [span for span in spans if _is_whole(passage, *span)] or spans
-        if spans:
-            return Location(*min(spans, key=lambda span: abs(span[0] - hint)), repaired=True)
-    return None
+    loose = re.compile(r"\s+".join(map(re.escape, text.split())), re.IGNORECASE)
+    ranked = []
+    for number, passage in enumerate(passages):
+        for match in loose.finditer(passage):
+            # With no offset to go by, "art" means the word, not the middle of "party".
+            cut = max(_cut_at(passage, edge) for edge in match.span()) * ((gold.start or 0) <= 0)
+            if cut != _INSIDE_A_WORD or len(text) > _CHANCE_LENGTH:
+                place = Location(number, *match.span(), repaired=True)
+                ranked.append((cut, match[0] != text, abs(match.start() - hint), place))
+    return min(ranked)[-1] if ranked else None
 
 
-def _is_whole(passage: str, start: int, end: int) -> bool:
-    return not (passage[max(start - 1, 0) : start].isalnum() or passage[end : end + 1].isalnum())
+def _cut_at(text: str, at: int) -> int:
+    """A seam is where a word may end without a space: in "5km", or in a script without case."""
+    pair = text[max(at - 1, 0) : at + 1]
+    if _INSIDE_A_NUMBER.match(text, at):
+        return _INSIDE_A_WORD
+    if len(pair) < 2 or not pair.isalnum():
+        return _BETWEEN_WORDS
+    return _INSIDE_A_WORD if all(x.lower() != x.upper() for x in pair) else _AT_A_SEAM

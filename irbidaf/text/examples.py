@@ -1,12 +1,18 @@
 """One question with its passages, and how it is read from a JSON object."""
 
+import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import chain, repeat
 from numbers import Integral
 from typing import Any, NamedTuple
 
 from irbidaf.text.errors import InputError
 from irbidaf.text.limits import refusal
+
+# How pandas writes a list or a dictionary into a table's cell.
+_SAVED_AS_TEXT = re.compile(r"""\[?\{['"](text|answer_start)['"]:|\[(['"].*['"])?\]$""", re.DOTALL)
 
 
 class Gold(NamedTuple):
@@ -48,7 +54,7 @@ def parse_example(record: Any, top_k: int = 1, with_answers: bool = True) -> Exa
         id=record_id(record),
         question=question,
         passages=passages,
-        answers=_answers(record) if with_answers else None,
+        answers=_answers(record, passages) if with_answers else None,
         article=str(title) if title else None,
         top_k=int(top_k),
         details=record.get("details") is not None and field(record, "details", bool),
@@ -107,36 +113,42 @@ def _passages(record: Mapping[str, Any]) -> tuple[str, ...]:
     return tuple(record[key])
 
 
-def _answers(record: Mapping[str, Any]) -> tuple[Gold, ...] | None:
+def _answers(record: Mapping[str, Any], passages: tuple[str, ...]) -> tuple[Gold, ...] | None:
     if record.get("is_impossible") is True:
         return ()
     given = record.get("answers", record.get("answer"))
-    if given is None:
+    if given is None or (isinstance(given, float) and math.isnan(given)):  # pandas' empty cell
         return None
     if isinstance(given, Mapping) and isinstance(given.get("text"), list):  # Hugging Face
-        starts = _as_list(given.get("answer_start"))
-        golds = [
-            _gold(text, starts[index] if index < len(starts) else None)
-            for index, text in enumerate(given["text"])
-        ]
-    elif isinstance(given, list):
-        starts_by_text = _mrqa_starts(record)
+        golds = _paired(given["text"], given.get("answer_start"))
+    elif isinstance(given, list) and (starts_by_text := _mrqa_starts(record)):
         golds = [_gold(answer, starts_by_text.get(str(answer))) for answer in given]
         # MRQA's detected text may be spelled differently from every accepted answer.
         if not any(gold.text in starts_by_text for gold in golds):
             golds += [_gold(text, start) for text, start in starts_by_text.items()]
     else:
-        golds = [_gold(given, record.get("answer_start"))]
+        golds = _paired(_as_list(given), record.get("answer_start"))
+    for text, _ in golds:
+        if _SAVED_AS_TEXT.match(text) and not any(text in passage for passage in passages):
+            raise InputError(
+                "the answer is an object or a list saved as text; save the data as JSON Lines"
+            )
     return tuple(gold for gold in golds if gold.text.strip())
 
 
 def _mrqa_starts(record: Mapping[str, Any]) -> dict[str, Any]:
+    detected = record.get("detected_answers", ())
     try:
-        return {
-            found["text"]: found["char_spans"][0][0] for found in record.get("detected_answers", ())
-        }
+        if isinstance(detected, Mapping):  # Hugging Face turns the list of objects inside out
+            starts = (spans["start"][0] for spans in detected["char_spans"])
+            return dict(zip(detected["text"], starts, strict=False))
+        return {found["text"]: found["char_spans"][0][0] for found in detected}
     except (LookupError, TypeError):
         raise InputError('each of "detected_answers" needs "text" and "char_spans"') from None
+
+
+def _paired(answers: list[Any], starts: Any) -> list[Gold]:
+    return list(map(_gold, answers, chain(_as_list(starts), repeat(None))))
 
 
 def _as_list(value: Any) -> list[Any]:
@@ -148,8 +160,6 @@ def _gold(answer: Any, start: Any) -> Gold:
         answer, start = field(answer, "text", object), answer.get("answer_start")
     if type(answer) not in (str, int, float):
         raise InputError(f"an answer's text must be a string, not {describe(answer)}")
-    if str(answer).startswith(("{'text': ", '{"text":', "{'answer_start': ")):
-        raise InputError("the answer is an object saved as text; save the data as JSON Lines")
     try:
         return Gold(str(answer), int(float(start)))
     except (TypeError, ValueError, OverflowError):  # an offset is only a hint: the text is searched

@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+import shutil
 import sys
 import zlib
 from collections.abc import Iterator
@@ -87,6 +88,8 @@ def replacing(path: FilePath) -> Iterator[Path]:
     temporary = target.with_name(f".{target.name}.{os.getpid()}.partial")
     try:
         yield temporary
+        if target.exists():
+            shutil.copymode(target, temporary)
         temporary.replace(target)
     finally:
         temporary.unlink(missing_ok=True)

@@ -10,7 +10,7 @@ from itertools import chain
 from typing import Any
 
 from irbidaf.text.errors import InputError
-from irbidaf.text.examples import Example, field, parse_example, parse_request
+from irbidaf.text.examples import Example, field, parse_example, parse_request, record_id
 from irbidaf.text.files import FilePath, read_lines, require_utf8
 from irbidaf.text.tables import read_table
 
@@ -20,25 +20,25 @@ Placed = tuple[Any, str]
 
 def read_examples(path: FilePath) -> Iterator[Example]:
     """The file's questions with their answers. A record of the wrong shape stops the reading."""
-    for number, (record, place) in enumerate(_read_records(path)):
+    for record, place, position in _with_positions(_read_records(path)):
         if isinstance(record, InputError):
             raise record
         try:
-            yield _numbered(parse_example(record), number)
+            yield _numbered(parse_example(record), position)
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
 
 
 def read_requests(path: FilePath, top_k: int = 1) -> Iterator[Example]:
     """The file's questions, to be answered. A bad record becomes an example with an `error`."""
-    for number, (record, place) in enumerate(_read_records(path)):
+    for record, place, position in _with_positions(_read_records(path)):
         if isinstance(record, InputError):
             example = Example(error=str(record))
         else:
             example = parse_request(record, top_k)
             if example.error:
                 example = replace(example, error=f"{place}: {example.error}")
-        yield _numbered(example, number)
+        yield _numbered(example, position)
 
 
 def parse_json(text: str, path: FilePath, first_line: int = 1) -> Any:
@@ -54,8 +54,16 @@ def parse_json(text: str, path: FilePath, first_line: int = 1) -> Any:
         raise InputError(f"{path}, line {first_line}: not usable JSON ({error})") from None
 
 
-def _numbered(example: Example, number: int) -> Example:
-    return replace(example, id=number) if example.id is None else example
+def _with_positions(records: Iterable[Placed]) -> Iterator[tuple[Any, str, int | str]]:
+    """Among ids that are numbers, a position is marked, or it would pass for another's id."""
+    among_numbers = False
+    for number, (record, place) in enumerate(records):
+        among_numbers = among_numbers or str(record_id(record)).isdecimal()
+        yield record, place, f"#{number}" if among_numbers else number
+
+
+def _numbered(example: Example, position: int | str) -> Example:
+    return replace(example, id=position) if example.id is None else example
 
 
 def _read_records(path: FilePath) -> Iterator[Placed]:

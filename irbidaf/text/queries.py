@@ -34,10 +34,9 @@ class Query:
         if self.example.error:
             return None
         for gold in self.example.answers or ():
-            for index, passage in enumerate(self.passages):
-                found = locate(gold, passage.text)
-                if found and (span := passage.covering(found.start, found.end)):
-                    return GoldSpan(index, span, found.repaired)
+            found = locate(gold, self.example.passages)
+            if found and (span := self.passages[found.passage].covering(found.start, found.end)):
+                return GoldSpan(found.passage, span, found.repaired)
         return None
 
 

@@ -48,9 +48,11 @@ def _article_key(example: Example) -> int:
 
 def _read_split(path: str, held_out: bool) -> Iterator[Example]:
     for key in (_article_key, paragraph_key):
-        groups = sorted({key(example) for example in read_examples(path)})
+        groups = sorted({key(e) for e in read_examples(path) if e.answers is not None})
         if len(groups) >= _ENOUGH_ARTICLES:
             break
+    if not groups:
+        raise InputError(f"{path}: none of its questions comes with an answer")
     if len(groups) < 2:
         raise InputError(
             f"{path}: with one passage, none can be held out; pass a validation file (DEV=FILE)"
@@ -61,5 +63,6 @@ def _read_split(path: str, held_out: bool) -> Iterator[Example]:
         min(round(len(groups) * _SMALL_FILE_SHARE), _SMALL_FILE_GROUPS),
     )
     for example in read_examples(path):
-        if (key(example) < groups[count]) == held_out:
+        # Validation could not score an unlabelled question; training counts it as left out.
+        if (example.answers is not None and key(example) < groups[count]) == held_out:
             yield example

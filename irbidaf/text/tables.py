@@ -55,24 +55,34 @@ def _rows(
         taken.append(line or "")
         return line
 
+    def is_plain_row(line: str) -> bool:
+        """Many TSV files quote nothing, and then a cell may well open with a quotation."""
+        return separator == "\t" and line.count("\t") + 1 == columns
+
     number = 1
     while True:
         taken.clear()
+        row: list[str] | csv.Error
         try:
-            yield number, next(csv.reader(iter(take, None), delimiter=separator, strict=True))
+            row = next(csv.reader(iter(take, None), delimiter=separator, strict=True))
         except StopIteration:
             return
         except csv.Error as error:
+            row = error
+        filled = [line for line in taken if line.strip()]
+        if isinstance(row, csv.Error) or (len(filled) > 1 and all(map(is_plain_row, filled))):
             again.extendleft(filter(None, reversed(taken[1:])))
             del taken[1:]
-            # Many TSV files quote nothing, and then a cell may well open with a quotation.
-            plain = taken[0].rstrip("\n").split("\t")
-            yield number, plain if separator == "\t" and len(plain) == columns else error
+            if is_plain_row(taken[0]):
+                row = taken[0].rstrip("\n").split("\t")
+        yield number, row
         number += len(taken)
 
 
 def _find_header(lines: list[str], path: FilePath) -> tuple[int, str, list[str | None]]:
     for number, line in enumerate(lines, 1):
+        if "\0" in line:  # UTF-16, whose header would otherwise pass
+            raise InputError(f"{path}, line {number}: not UTF-8 text; save the file as UTF-8")
         for separator in _SEPARATORS:
             names = [re.sub(r"[\W_]", "", name).lower() for name in line.split(separator)]
             if "question" in names and ("context" in names or "passage" in names):

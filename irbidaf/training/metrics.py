@@ -19,7 +19,7 @@ class AnswerMetrics(Metric):
     def __call__(self, queries: Sequence[Query], predictions: Sequence[Prediction]) -> None:
         for query, prediction in zip(queries, predictions, strict=True):
             if query.example.answers is None:
-                self._unlabelled += 1
+                self._unlabelled.append(query.example.id)
             else:
                 golds = query.example.gold_texts
                 self._scorer.add(prediction.get("best_span_str"), golds)
@@ -30,10 +30,11 @@ class AnswerMetrics(Metric):
             self.reset()
             if unlabelled:
                 raise InputError(
-                    f"the data being evaluated gives no answers for {unlabelled:,} questions, "
-                    "so it cannot be scored"
+                    f"the data being evaluated gives no answers for {len(unlabelled):,} questions, "
+                    f"such as question {unlabelled[0]}, so it cannot be scored"
                 )
         return dict(zip(("em", "f1"), scorer.means(), strict=True)) if scorer.count else {}
 
     def reset(self) -> None:
-        self._scorer, self._unlabelled = Scorer(), 0
+        self._scorer = Scorer()
+        self._unlabelled: list[object] = []

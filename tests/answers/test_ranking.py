@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from irbidaf.answers.calibration import Calibration
 from irbidaf.answers.predictions import predict, withhold
-from irbidaf.answers.ranking import WindowLogits
+from irbidaf.answers.ranking import WindowLogits, answer_key
 from irbidaf.answers.spans import best_pair
 from tests.support import query_of, scores, spans
 
@@ -47,6 +47,19 @@ def test_the_same_text_is_given_once_with_the_sum_of_its_chances():
     prediction = answer(query_of("Bruno", "Ada", "ada", top_k=3), even, even, even)
     assert [found["text"] for found in prediction["answers"]] == ["Ada", "Bruno"]
     assert scores(prediction) == pytest.approx([2 / 3, 1 / 3])
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [("2.5", "25"), ("C++", "C#"), ("-5", "5"), (".5", "5"), ("$5", "5%"), ("plan A", "plan")],
+)
+def test_answers_that_differ_in_a_sign_are_different(one, other):
+    assert answer_key(one) != answer_key(other)
+
+
+@pytest.mark.parametrize("text", ["red mill", "The Red\n Mill.", 'the "red mill",', "(a red mill)"])
+def test_case_articles_and_wrapping_make_no_other_answer(text):
+    assert answer_key(text) == "red mill"
 
 
 @given(st.integers(1, 60), st.integers(4, 20), st.integers(0, 2**16))

@@ -84,3 +84,10 @@ def test_the_official_form_refuses_a_repeated_id(cli, tmp_path):
     status, _, errors = cli("answer", data, "--output", "-", "--official")
     assert status == 2
     assert "1 is repeated" in errors
+
+
+def test_answering_shows_progress_and_keeps_a_private_output_private(cli, tmp_path):
+    (output := tmp_path / "answers.jsonl").touch(mode=0o600)
+    _, _, errors = cli("answer", labelled(tmp_path / "data.jsonl", [], []), "--output", output)
+    assert "2/2" in errors
+    assert output.stat().st_mode & 0o777 == 0o600

@@ -94,3 +94,10 @@ def test_the_whole_width_keeps_the_distances_between_pieces(bert):
 def test_a_folder_that_is_no_hugging_face_model_is_named(tmp_path):
     with pytest.raises(InputError, match=r"it has no tokenizer\.json"):
         WordPieceVectors(Vocabulary(), 8, str(tmp_path))
+
+
+@pytest.mark.parametrize(("rows", "warned"), [(GLOVE, True), (GLOVE + "The 1 1 1\n", False)])
+def test_uncased_vectors_for_cased_words_get_a_warning(rows, warned, tmp_path, caplog):
+    (path := tmp_path / "vectors.txt").write_text(rows)
+    WordVectors(Vocabulary(tokens_to_add={"tokens": ["The", "mill"]}), 3, str(path))
+    assert ("lowercase_tokens" in caplog.text) == warned

@@ -4,6 +4,7 @@ from itertools import count, islice
 import pytest
 
 import irbidaf
+from irbidaf.models.ir_bidaf import IrBidaf
 from irbidaf.text.formats import read_examples
 from tests.configs import SAMPLE
 from tests.support import PASSAGE, QUESTION, scores, spans
@@ -24,6 +25,20 @@ def test_neighbours_and_threads_change_no_answer(model):
     for one, batched in zip(alone, reader.ask_many(PAIRS, top_k=2), strict=True):
         assert spans(batched) == spans(one)
         assert scores(batched) == pytest.approx(scores(one), abs=1e-4)
+
+
+def test_a_long_text_goes_through_an_archive_in_bounded_passes(reader_archive, monkeypatch):
+    reader, text, sizes = irbidaf.load(reader_archive), PASSAGE * 100, []
+    at_once, read = reader.ask(QUESTION, text), IrBidaf.read
+
+    def watched(model, passage, question):
+        sizes.append(passage.mask.numel())
+        return read(model, passage, question)
+
+    monkeypatch.setattr(IrBidaf, "read", watched)
+    monkeypatch.setattr("irbidaf.models.ir_bidaf._WORDS_PER_PASS", 800)
+    assert scores(reader.ask(QUESTION, text)) == pytest.approx(scores(at_once), abs=1e-5)
+    assert max(sizes) <= 800 < sum(sizes)
 
 
 def test_an_export_gives_the_same_on_any_number_of_threads(reader_export):
@@ -66,7 +81,7 @@ def test_a_threshold_needs_a_no_answer_score(paper_archive):
 
 
 @pytest.mark.parametrize(
-    "setting", [{"threads": 0}, {"max_answer_length": 0}, {"no_answer_threshold": 50}]
+    "setting", [{"threads": 0}, {"max_answer_length": 2.5}, {"no_answer_threshold": 50}]
 )
 def test_a_setting_out_of_range_is_named(setting):
     with pytest.raises(irbidaf.InputError, match=next(iter(setting))):

@@ -21,7 +21,31 @@ PASSAGE = "A party for art, then more art in  New York, 1854-59."
     ],
 )
 def test_an_answer_is_found_nearest_to_its_offset(gold, expected):
-    assert locate(gold, PASSAGE) == expected
+    assert locate(gold, [PASSAGE]) == (expected and (0, *expected))
+
+
+@pytest.mark.parametrize(
+    ("text", "passages", "expected"),
+    [
+        ("rice", ["The price rose. Rice is the crop."], (0, 16)),
+        ("art", ["The party was loud.", "She studied art."], (1, 12)),
+        ("art", ["artful art"], (0, 7)),
+        ("5", ["It cost 1.5 million, or 5,000 a day, for 5 years."], (0, 41)),
+        ("5", ["The A5 took 5 years."], (0, 12)),
+        ("5", ["It is 5km away."], (0, 6)),
+        ("北京", ["他住在北京市。"], (0, 3)),
+        ("mill", ["Two mills."], (0, 4)),
+        ("no", ["It is known for flour."], None),
+    ],
+)
+@pytest.mark.parametrize("start", [None, -1, 0])
+def test_without_an_offset_whole_words_come_first(text, passages, expected, start):
+    found = locate(Gold(text, start), passages)
+    assert (found and found[:2]) == expected
+
+
+def test_an_exact_offset_picks_its_passage():
+    assert locate(Gold("Corby", 7), ["Corby Mill", "It was Corby."]) == (1, 7, 12, False)
 
 
 def test_an_answer_inside_a_word_keeps_that_word():

@@ -8,6 +8,7 @@ import pytest
 from irbidaf import InputError
 from irbidaf.text.examples import Gold
 from irbidaf.text.formats import read_examples, read_requests
+from irbidaf.text.shares import read_share
 
 CONTEXT = 'The "Heron", a barge,\nwas built by Zoë Marr in 1902.'
 ROWS = [("a", "Who built it?", "Zoë Marr", 35), ("b", "When; roughly?", "1902", 47)]
@@ -38,6 +39,16 @@ MRQA_QAS = [
     }
     for key, question, text, at in ROWS
 ]
+FLAT_MRQA = [
+    {
+        "qid": key,
+        "question": question,
+        "context": CONTEXT,
+        "answers": [text],
+        "detected_answers": {"text": [text], "char_spans": [{"start": [at], "end": [at + 3]}]},
+    }
+    for key, question, text, at in ROWS
+]
 
 
 def lines(*records):
@@ -60,6 +71,10 @@ LAYOUTS = {
     "flat array, opened on a record's line": "[" + ",\n".join(map(json.dumps, FLAT)) + "\n]",
     "squad, an article a line": f'{{"data": [\n{json.dumps(SQUAD["data"][0])}\n]}}',
     "mrqa": lines({"header": {"dataset": "D"}}, {"context": CONTEXT, "qas": MRQA_QAS}),
+    "mrqa, flat": lines(*FLAT_MRQA),
+    "lists side by side": lines(
+        *(row | row["answers"] | {"answers": row["answers"]["text"]} for row in FLAT)
+    ),
     "csv": table(","),
     "tsv": table("\t"),
     "semicolons": table(";", ("ID", " Question", "Answer Text", "Answer-Start", "PASSAGE")),
@@ -94,8 +109,20 @@ def test_an_unanswerable_question_differs_from_one_without_labels(saved):
     base = {"question": "Why?", "context": CONTEXT}
     impossible = base | {"is_impossible": True, "answers": [], "plausible_answers": ["1902"]}
     flat = base | {"answers": {"text": [], "answer_start": []}}
-    examples = read_examples(saved(lines(impossible, flat, base)))
-    assert [(example.id, example.answers) for example in examples] == [(0, ()), (1, ()), (2, None)]
+    examples = read_examples(saved(lines(impossible, flat, base, base | {"answer": float("nan")})))
+    assert [(e.id, e.answers) for e in examples] == [(0, ()), (1, ()), (2, None), (3, None)]
+
+
+def test_a_position_never_passes_for_the_id_of_another_question(saved):
+    requests = read_requests(saved("id,question,context\n1,A?,a\n,B?,b\n3,C?\n2,D?,d\n"))
+    assert [request.id for request in requests] == ["1", "#1", "#2", "2"]
+
+
+def test_only_labelled_questions_are_held_out(saved):
+    labelled = [{"question": "?", "context": f"Room {n}", "answer": "Room"} for n in range(10)]
+    path = saved(lines(*labelled, *(record | {"answer": None} for record in labelled)))
+    assert [example.gold_texts for example in read_share(f"{path}#held-out")] == [["Room"]]
+    assert len(list(read_share(f"{path}#train"))) == 19
 
 
 @pytest.mark.parametrize(
@@ -112,6 +139,8 @@ def test_an_unanswerable_question_differs_from_one_without_labels(saved):
         ("question,context\nWho?,a,b\n", "line 2: the row has 3 cells"),
         ('question,context\nWho?,"a', "line 2: a quoted cell is cut off"),
         ("question,context,answers\nWho?,a,{'text': ['a']}", "line 2: the answer is an object"),
+        ("question,context,answers\nWho?,a,['a' 'b']", "line 2: the answer is an object or a list"),
+        (LAYOUTS["tsv"].encode("utf-16"), "line 1: not UTF-8"),
         ("Just some prose.", "neither JSON nor a table"),
     ],
 )
@@ -154,3 +183,9 @@ def test_a_tsv_cell_may_open_with_a_quotation(saved):
     table = 'question\tcontext\nA?\t"Heron" is a barge.\nB?\t"So it began.\nC?\tc\n'
     passages = [example.passages[0] for example in read_examples(saved(table))]
     assert passages == ['"Heron" is a barge.', '"So it began.', "c"]
+
+
+def test_two_stray_quotes_in_a_tsv_join_no_rows(saved):
+    table = 'question\tcontext\nA?\t"So it began.\nB?\tb\n\nC?\tIt is 12"\nD?\t"d\nd"\n'
+    passages = [example.passages[0] for example in read_examples(saved(table))]
+    assert passages == ['"So it began.', "b", 'It is 12"', "d\nd"]

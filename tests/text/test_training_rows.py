@@ -79,6 +79,6 @@ def test_paragraphs_are_held_out_where_articles_are_few(few_questions):
 
 
 def test_one_passage_cannot_be_shared_out(tmp_path):
-    path = write_lines(tmp_path / "one.jsonl", [{"question": "Who?", "passage": "Ada"}])
+    path = write_lines(tmp_path / "one.jsonl", [{"question": "?", "passage": "A", "answer": "A"}])
     with pytest.raises(InputError, match="DEV=FILE"):
         list(read_share(f"{path}#train"))

@@ -78,8 +78,6 @@ def test_two_workers_with_unequal_shares_end_cleanly(name, tiny_config, few_ques
     config["validation_data_loader"]["batch_sampler"]["batch_size"] = 1
     config["trainer"]["num_epochs"], config["trainer"]["optimizer"]["lr"] = 12, 0.01
     config["trainer"]["patience"] = None
-    # A shallow model learns some answers in these few steps, so that there is an F1 to compare.
-    config["model"] |= {"reasoning_layer": None, "modeling_layer": None}
     path, run = write_lines(tmp_path / "config.json", [config]), tmp_path / "run"
     command = ["train", path, "-s", run, "--include-package", "irbidaf"]
     subprocess.run([sys.executable, "-m", "allennlp", *command], check=True, timeout=240)

@@ -1,5 +1,6 @@
 """Frozen vectors for whole words."""
 
+import logging
 from typing import Optional
 
 import numpy as np
@@ -10,6 +11,13 @@ from allennlp.modules import TokenEmbedder
 from torch import Tensor, nn
 
 from irbidaf.modules.embedders.vector_files import read_vectors
+
+logger = logging.getLogger(__name__)
+
+_UNCASED = (
+    "%s has a vector for none of the data's capitalised words. If it is uncased, set "
+    "dataset_reader.token_indexers.tokens.lowercase_tokens to true"
+)
 
 
 @TokenEmbedder.register("word_vectors")
@@ -36,12 +44,15 @@ class WordVectors(TokenEmbedder):
             (len(known) + first_rows * bool(pretrained_file), embedding_dim), "float16"
         )
         if pretrained_file:
+            capitalised = [i for word, i in known.items() if word.istitle()]
             for word, vector in read_vectors(pretrained_file, embedding_dim, known, first_rows):
                 # No token holds white space, and some of it would not survive the vocabulary file.
                 if word.split() == [word]:
                     index = vocab.add_token_to_namespace(word, vocab_namespace)
                     if not table[index].any():
                         table[index] = vector
+            if capitalised and not table[capitalised].any():
+                logger.warning(_UNCASED, pretrained_file)
         # A parameter, as DDP would send a buffer to every worker at every step.
         rows = torch.tensor(table[: vocab.get_vocab_size(vocab_namespace)])
         self.table = nn.Parameter(rows, requires_grad=False)
