@@ -80,6 +80,8 @@ def _result(name: str, seed: int, options: argparse.Namespace) -> dict[str, Any]
         output = ["--output-file", run / "dev.json", "--include-package", "irbidaf"]
         measure(BIN / "allennlp", "evaluate", run / "model.tar.gz", options.dev, *output)
         (run / "dev.json").replace(scores)
+        for checkpoint in run.glob("*.th"):  # each holds the word vectors, and the archive suffices
+            checkpoint.unlink()
     return json.loads(scores.read_text()) | {"minutes": cost.read_text()}
 
 

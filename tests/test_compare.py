@@ -1,0 +1,76 @@
+"""The command that trains configs on an equal budget."""
+
+import json
+import sys
+from pathlib import Path
+
+import pytest
+from allennlp.common.params import evaluate_file
+
+from benchmarks import compare
+from benchmarks.common import Cost
+
+
+@pytest.fixture
+def commands(monkeypatch):
+    """Stands in for training and evaluation, and fails the command whose number is in `cut`."""
+
+    class Commands(list):
+        cut = None
+
+    def measure(_, action, source, *arguments):
+        ran.append(action)
+        if action == "train":
+            (run := arguments[arguments.index("--run") + 1]).mkdir(exist_ok=True)
+        if len(ran) == ran.cut:
+            raise KeyboardInterrupt
+        if action == "train":
+            for name in ("metrics.json", "model.tar.gz", "best.th"):
+                (run / name).touch()
+        else:
+            Path(source).with_name("dev.json").write_text('{"em": 0.25, "f1": 0.5}')
+        return Cost(wall=0, cpu=90, megabytes=0, output="")
+
+    ran = Commands()
+    monkeypatch.setattr(compare, "measure", measure)
+    return ran
+
+
+@pytest.fixture
+def table(monkeypatch, capsys, tmp_path, commands):
+    def run(*arguments):
+        capsys.readouterr()
+        monkeypatch.setattr(sys, "argv", ["", "train", "dev", *arguments, "--runs", str(tmp_path)])
+        compare.main()
+        return capsys.readouterr().out.splitlines()[3:]
+
+    return run
+
+
+def test_it_goes_on_where_it_stopped(table, commands, tmp_path):
+    commands.cut = 3
+    with pytest.raises(KeyboardInterrupt):
+        table("ir_bidaf", "ablations/selu")
+    assert table("ir_bidaf", "ablations/selu") == [
+        "| ir_bidaf | 0 | 25.0 | 50.0 | 1.5 |",
+        "| ablations/selu | 0 | 25.0 | 50.0 | interrupted |",
+    ]
+    assert commands == ["train", "evaluate", "train", "train", "evaluate"]
+    assert len(list(tmp_path.glob("*/model.tar.gz"))) == 2
+    assert not list(tmp_path.glob("*/*.th"))
+
+
+def test_configs_keep_their_models_and_share_a_budget(table, tmp_path):
+    table("ir_bidaf", "downsampled_bidaf", "--batches", "7", "--seeds", "3")
+    one, other = (json.loads(evaluate_file(str(path))) for path in tmp_path.glob("*.jsonnet"))
+    assert one["model"] != other["model"]
+    assert (one["trainer"], one["data_loader"]) == (other["trainer"], other["data_loader"])
+    assert (one["data_loader"]["batches_per_epoch"], one["pytorch_seed"]) == (7, 3)
+
+
+def test_another_budget_cannot_join_the_table(table, commands, capsys):
+    table("ir_bidaf", "--batches", "7")
+    with pytest.raises(SystemExit):
+        table("ablations/selu", "--batches", "8")
+    assert "choose other --runs" in capsys.readouterr().err
+    assert commands == ["train", "evaluate"]
