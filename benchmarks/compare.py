@@ -14,7 +14,7 @@ from benchmarks.common import BIN, measure, print_header, print_row
 
 _FOLDER = Path(__file__).parents[1] / "training_config"
 _SMALL = """local fast = import {fast};
-(import {config}) + {{
+(import {config}) + {overlay} + {{
   hidden_size:: {hidden_size},
   data_loader: fast.data_loader + {{ batches_per_epoch: {batches} }},
   trainer: fast.trainer + {{ num_epochs: 1 }},
@@ -34,6 +34,7 @@ def main() -> None:
     add("--vectors", help="word vectors, in place of each config's own")
     add("--batches", type=int, default=1000, help="the budget, in batches of 64 (1000)")
     add("--hidden-size", type=int, default=48)
+    add("--overlay", metavar="JSONNET", default="{}", help="an object to lay over every config")
     add("--seeds", type=int, nargs="+", default=[0])
     add("--runs", type=Path, default=Path("runs/compare"), help="where the runs are kept")
     options = parser.parse_args()
@@ -54,7 +55,7 @@ def _path(name: str) -> Path:
 
 def _keep_to_one_budget(options: argparse.Namespace, parser: argparse.ArgumentParser) -> None:
     """Runs made with other settings must not get into the table."""
-    keys = ("train", "dev", "vectors", "batches", "hidden_size")
+    keys = ("train", "dev", "vectors", "batches", "hidden_size", "overlay")
     settings, path = json.dumps({key: vars(options)[key] for key in keys}), options.runs / "budget"
     if path.exists() and path.read_text() != settings:
         parser.error(f"{options.runs} holds runs with {path.read_text()}; choose other --runs")

@@ -68,6 +68,12 @@ def test_configs_keep_their_models_and_share_a_budget(table, tmp_path):
     assert (one["data_loader"]["batches_per_epoch"], one["pytorch_seed"]) == (7, 3)
 
 
+def test_an_overlay_reaches_each_config(table, tmp_path):
+    table("ablations/selu", "--overlay", "{cell:: {type: 'lstm'}}")
+    (path,) = tmp_path.glob("*.jsonnet")
+    assert json.loads(evaluate_file(str(path)))["model"]["phrase_layer"]["type"] == "lstm"
+
+
 def test_another_budget_cannot_join_the_table(table, commands, capsys):
     table("ir_bidaf", "--batches", "7")
     with pytest.raises(SystemExit):
