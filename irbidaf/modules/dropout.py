@@ -1,5 +1,6 @@
 """The `dropout` slot. The model has one, and shares it among its parts as `shared_dropout`."""
 
+import torch
 import torch.nn.functional as F
 from allennlp.common import Registrable
 from allennlp.common.checks import ConfigurationError
@@ -20,8 +21,15 @@ class Dropout(nn.Module, Registrable):
 
 @Dropout.register("standard")
 class StandardDropout(Dropout):
+    """On a CPU, drawing is most of dropout's cost, so each 64-bit draw decides four units."""
+
     def forward(self, inputs: Tensor) -> Tensor:
-        return F.dropout(inputs, self.p, self.training)
+        if not self.training or not self.p or inputs.device.type != "cpu":
+            return F.dropout(inputs, self.p, self.training)
+        draws = torch.empty(inputs.numel() // 4 + 1, dtype=torch.int64).random_(-(2**63), None)
+        lots = draws.view(torch.int16)[: inputs.numel()].view(inputs.shape)
+        kept = (lots >= int(self.p * 2**16) - 2**15).view(torch.uint8).to(inputs.dtype)
+        return inputs * kept.div_(1 - self.p)
 
 
 @Dropout.register("variational")
