@@ -48,14 +48,20 @@ class TuneCpu(TrainerCallback):
 
     An LSTM's gradients are full of denormal floats, which are slow, so they are rounded to zero.
     And glibc would hand each large tensor back to the kernel, only to fault its pages in again
-    for the next batch, so it is told to keep what is freed. oneDNN caches a kernel for every
-    batch shape, and those pin that heap in pieces. So its caches are cut, and every so often the
-    gaps between the pieces are handed back.
+    for the next batch, so it is told to keep what is freed.
+
+    oneDNN caches a kernel for every batch shape, and those pin that heap in pieces. To
+    `save_memory`, its caches are cut, and every so often the gaps between the pieces are handed
+    back. Both cost time, most of all on whole passages, whose shapes seldom repeat.
     """
+
+    def __init__(self, serialization_dir: str, save_memory: bool = True) -> None:
+        super().__init__(serialization_dir)
+        self._save_memory = save_memory
 
     def on_start(self, trainer: GradientDescentTrainer, **kwargs: Any) -> None:
         super().on_start(trainer, **kwargs)
-        tune_cpu()
+        tune_cpu(self._save_memory)
 
     def on_batch(
         self,
@@ -67,18 +73,18 @@ class TuneCpu(TrainerCallback):
         batch_number: int,
         **_: Any,
     ) -> None:
-        if _GLIBC and batch_number % _BATCHES_BETWEEN_TRIMS == 0:
+        if _GLIBC and self._save_memory and batch_number % _BATCHES_BETWEEN_TRIMS == 0:
             _GLIBC.malloc_trim(0)
 
     def on_end(self, trainer: GradientDescentTrainer, **_: Any) -> None:
         torch.set_flush_denormal(False)
 
 
-def tune_cpu() -> None:
+def tune_cpu(save_memory: bool = True) -> None:
     torch.set_flush_denormal(True)
     # oneDNN reads these when it is first used.
-    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "128")
-    os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "128" if save_memory else "8192")
+    os.environ.setdefault("LRU_CACHE_CAPACITY", "64" if save_memory else "4096")
     if _GLIBC:
         _GLIBC.mallopt(_M_MMAP_MAX, 0)
         _GLIBC.mallopt(_M_TRIM_THRESHOLD, 2**30)
