@@ -1,12 +1,15 @@
 """Trains configs on an equal budget, small and on the fast schedule, and prints their scores.
 
 The budget is a number of batches, so that a result does not depend on the machine. Run the same
-command again to go on where it stopped.
+command again to go on where it stopped. A config that fails, as when its files cannot be had, is
+marked as not run.
 """
 
 import argparse
 import json
 import os
+import sys
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -14,15 +17,17 @@ from benchmarks.common import BIN, measure, print_header, print_row
 
 _FOLDER = Path(__file__).parents[1] / "training_config"
 _SMALL = """local fast = import {fast};
-(import {config}) + {overlay} + {{
+(import {config}) + {{
   hidden_size:: {hidden_size},
   data_loader: fast.data_loader + {{ batches_per_epoch: {batches} }},
   trainer: fast.trainer + {{ num_epochs: 1 }},
   pytorch_seed: {seed},
   numpy_seed: {seed},
   random_seed: {seed},
-}}
+}} + ({overlay})
 """
+# These differ from another config in their vectors alone, so no others can stand in.
+_ABOUT_VECTORS = ("ablations/fasttext_", "ablations/glove_")
 
 
 def main() -> None:
@@ -42,11 +47,18 @@ def main() -> None:
         parser.error(f"no such config in {_FOLDER}: {', '.join(unknown)}")
     _keep_to_one_budget(options, parser)
     print_header(["Config", "Seed", "EM", "F1", "CPU-minutes"])
-    for name in options.configs:
-        for seed in options.seeds:
+    failures = []
+    for name, seed in product(options.configs, options.seeds):
+        try:
             result = _result(name, seed, options)
+        except SystemExit as failure:
+            failures.append(f"\n{name} was not run:\n{failure}")
+            print_row(name, seed, "not run", "", "")
+        else:
             scores = (f"{100 * result[key]:.1f}" for key in ("em", "f1"))
             print_row(name, seed, *scores, result["minutes"])
+    if failures:
+        sys.exit("\n".join(failures))
 
 
 def _path(name: str) -> Path:
@@ -57,10 +69,15 @@ def _keep_to_one_budget(options: argparse.Namespace, parser: argparse.ArgumentPa
     """Runs made with other settings must not get into the table."""
     keys = ("train", "dev", "vectors", "batches", "hidden_size", "overlay")
     settings, path = json.dumps({key: vars(options)[key] for key in keys}), options.runs / "budget"
-    if path.exists() and path.read_text() != settings:
+    begun = any(map(_has_weights, options.runs.glob("*")))
+    if begun and path.exists() and path.read_text() != settings:
         parser.error(f"{options.runs} holds runs with {path.read_text()}; choose other --runs")
     options.runs.mkdir(parents=True, exist_ok=True)
     path.write_text(settings)
+
+
+def _has_weights(run: Path) -> bool:
+    return any(run.glob("*.th")) or (run / "model.tar.gz").exists()
 
 
 def _result(name: str, seed: int, options: argparse.Namespace) -> dict[str, Any]:
@@ -70,7 +87,8 @@ def _result(name: str, seed: int, options: argparse.Namespace) -> dict[str, Any]
         paths = {"fast": _path("fast"), "config": _path(name)}
         quoted = {key: json.dumps(os.fspath(path)) for key, path in paths.items()}
         config.write_text(_SMALL.format(**vars(options), **quoted, seed=seed))
-        resumed, vectors = run.exists(), ["--vectors", options.vectors] * bool(options.vectors)
+        replaced = options.vectors and not name.startswith(_ABOUT_VECTORS)
+        resumed, vectors = _has_weights(run), ["--vectors", options.vectors] if replaced else []
         cost.write_text("interrupted")  # the time of an earlier part is lost
         spent = measure(
             BIN / "irbidaf", "train", config, "--train", options.train, "--run", run, *vectors

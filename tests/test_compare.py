@@ -13,7 +13,10 @@ from benchmarks.common import Cost
 
 @pytest.fixture
 def commands(monkeypatch):
-    """Stands in for training and evaluation, and fails the command whose number is in `cut`."""
+    """Stands in for training and evaluation, and cuts off the command whose number is in `cut`.
+
+    Only the vectors called "local" can be had.
+    """
 
     class Commands(list):
         cut = None
@@ -22,10 +25,13 @@ def commands(monkeypatch):
         ran.append(action)
         if action == "train":
             (run := arguments[arguments.index("--run") + 1]).mkdir(exist_ok=True)
+            if "local" not in arguments:
+                sys.exit("no such vectors")
+            (run / "best.th").touch()
         if len(ran) == ran.cut:
             raise KeyboardInterrupt
         if action == "train":
-            for name in ("metrics.json", "model.tar.gz", "best.th"):
+            for name in ("metrics.json", "model.tar.gz"):
                 (run / name).touch()
         else:
             Path(source).with_name("dev.json").write_text('{"em": 0.25, "f1": 0.5}')
@@ -40,7 +46,8 @@ def commands(monkeypatch):
 def table(monkeypatch, capsys, tmp_path, commands):
     def run(*arguments):
         capsys.readouterr()
-        monkeypatch.setattr(sys, "argv", ["", "train", "dev", *arguments, "--runs", str(tmp_path)])
+        shared = ["--vectors", "local", "--runs", str(tmp_path)]
+        monkeypatch.setattr(sys, "argv", ["", *shared, "train", "dev", *arguments])
         compare.main()
         return capsys.readouterr().out.splitlines()[3:]
 
@@ -69,9 +76,25 @@ def test_configs_keep_their_models_and_share_a_budget(table, tmp_path):
 
 
 def test_an_overlay_reaches_each_config(table, tmp_path):
-    table("ablations/selu", "--overlay", "{cell:: {type: 'lstm'}}")
+    table("ablations/selu", "--overlay", "{cell:: {type: 'lstm'}, trainer+: {grad_norm: 2}}")
     (path,) = tmp_path.glob("*.jsonnet")
-    assert json.loads(evaluate_file(str(path)))["model"]["phrase_layer"]["type"] == "lstm"
+    config = json.loads(evaluate_file(str(path)))
+    assert (config["model"]["phrase_layer"]["type"], config["trainer"]["grad_norm"]) == ("lstm", 2)
+
+
+def test_an_ablation_whose_own_vectors_cannot_be_had_is_marked(table, capsys):
+    with pytest.raises(SystemExit, match=r"glove_uncased was not run:\nno such vectors"):
+        table("ablations/glove_uncased", "ir_bidaf")
+    assert capsys.readouterr().out.splitlines()[3:] == [
+        "| ablations/glove_uncased | 0 | not run |  |  |",
+        "| ir_bidaf | 0 | 25.0 | 50.0 | 1.5 |",
+    ]
+
+
+def test_a_mistyped_command_can_be_mended(table):
+    with pytest.raises(SystemExit, match="no such vectors"):
+        table("ir_bidaf", "--vectors", "loacl")
+    assert table("ir_bidaf") == ["| ir_bidaf | 0 | 25.0 | 50.0 | 1.5 |"]
 
 
 def test_another_budget_cannot_join_the_table(table, commands, capsys):
