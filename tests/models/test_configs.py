@@ -56,3 +56,26 @@ def test_ir_bidaf_has_the_papers_widths(tiny_config):
     assert configs.evaluate("ir_bidaf")["model"]["phrase_layer"]["hidden_size"] == 200
     slots = [model.phrase_layer, model.attention, model.reasoning_layer, model.modeling_layer]
     assert [slot.get_output_dim() for slot in slots] == [400, 1600, 2000, 400]
+
+
+def with_embedding(name, embedding):
+    overlay = f"local embedders = import 'lib/embedders.libsonnet'; {{embedding:: {embedding}}}"
+    return configs.evaluate(name, f"({overlay})")
+
+
+@pytest.mark.parametrize("name", ["fast", "reader"])
+@pytest.mark.parametrize(
+    ("embedding", "vocabulary"),
+    [("embedders.word_pieces()", "empty"), ("embedders.word_vectors('mine')", "from_instances")],
+)
+def test_the_vocabulary_follows_the_embedding(name, embedding, vocabulary):
+    assert with_embedding(name, embedding)["vocabulary"] == {"type": vocabulary}
+
+
+@pytest.mark.parametrize("added", ["characters", "elmo", "transformer"])
+@pytest.mark.parametrize(
+    "first", ["embedders.word_pieces()", "embedders.glove_uncased {tokenizer+: {language: 'de'}}"]
+)
+def test_an_added_embedder_keeps_the_tokenizer(first, added):
+    alone, joined = (with_embedding("fast", x) for x in (first, f"{first} + embedders.{added}()"))
+    assert joined["dataset_reader"]["tokenizer"] == alone["dataset_reader"]["tokenizer"]

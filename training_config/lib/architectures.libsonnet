@@ -75,8 +75,10 @@ local embedders = import 'embedders.libsonnet';
     train_data_path: config.squad_train + '#train',
     validation_data_path: config.squad_train + '#held-out',
     // Word pieces come with their vectors, and counting words would cost a pass over the data.
-    [if std.all([x.type == 'word_pieces' for x in std.objectValues(embedding.indexers)])
-     then 'vocabulary']: { type: 'empty' },
+    vocabulary:
+      if std.all([x.type == 'word_pieces' for x in std.objectValues(config.embedding.indexers)])
+      then { type: 'empty' }
+      else { type: 'from_instances' },
 
     model+: {
       dropout: { type: 'variational', p: 0.05 },

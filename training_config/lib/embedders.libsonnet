@@ -1,7 +1,10 @@
 // An embedding is a tokenizer, token indexers and token embedders that belong together.
 // `embedders.fasttext_crawl + embedders.characters()` gives a model both.
 local part(name, indexer, embedder) = {
-  tokenizer: { type: 'spacy', language: 'blank:en', pos_tags: false },
+  // A part that is added to an embedding reads that embedding's words.
+  tokenizer:
+    if 'tokenizer' in super then super.tokenizer
+    else { type: 'spacy', language: 'blank:en', pos_tags: false },
   indexers+: { [name]: indexer },
   embedders+: { [name]: embedder },
 };
