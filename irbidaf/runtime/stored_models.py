@@ -94,6 +94,8 @@ def _read_export(path: FilePath) -> StoredModel:
 @contextmanager
 def _folder_of(path: FilePath) -> Iterator[FilePath]:
     """An archive's files, or a run's. A fault met inside the block is blamed on them."""
+    if (archive := Path(path, "model.tar.gz")).is_file() and not Path(path, "best.th").exists():
+        path = archive  # a finished run, whose checkpoints were deleted
     with nullcontext(path) if Path(path).is_dir() else extracted_archive(path) as folder:
         if not Path(folder, CONFIG_NAME).is_file():
             raise InputError(f"{path}: not the folder of a run: it has no {CONFIG_NAME}")

@@ -44,6 +44,13 @@ def test_an_archive_loads_with_the_vector_file_gone(tiny_config, tmp_path):
     assert allennlp("evaluate", archive, SAMPLE / "dev.json")["loss"] > 0
 
 
+def test_a_runs_folder_loads_with_its_checkpoints_deleted(paper_archive, tmp_path):
+    run = tmp_path / "run"
+    shutil.copytree(paper_archive.parent, run, ignore=shutil.ignore_patterns("*.th"))
+    from_folder, from_archive = map(irbidaf.load, (run, paper_archive))
+    assert from_folder.ask(QUESTION, PASSAGE) == from_archive.ask(QUESTION, PASSAGE)
+
+
 @pytest.mark.parametrize("model", ["reader_export", "reader_archive"])
 @pytest.mark.parametrize("share", [0.01, 0.5, 0.95])
 def test_a_cut_off_model(model, share, request, tmp_path):
