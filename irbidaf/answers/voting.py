@@ -18,6 +18,7 @@ POOLS: dict[str, Callable[[Scores], Scores]] = {
     "mean": lambda scores: np.logaddexp.reduce(scores) - np.log(len(scores)),
     "max": lambda scores: scores.max(0),
 }
+METHODS = ("vote", *POOLS)
 
 
 def vote(predictions: Sequence[Prediction], top_k: int) -> Prediction:

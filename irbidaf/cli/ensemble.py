@@ -5,6 +5,7 @@ Members may differ in architecture and vocabulary. For mean and max they must sh
 
 import argparse
 
+from irbidaf.answers.voting import METHODS
 from irbidaf.cli.arguments import refuse_to_overwrite, using_allennlp
 
 
@@ -13,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--output", metavar="ARCHIVE", required=True, help="a .tar.gz to write")
     parser.add_argument(
         "--method",
-        choices=("vote", "mean", "max"),
+        choices=METHODS,
         default="vote",
         help="vote on spans (the default), or pool the start and end probabilities",
     )

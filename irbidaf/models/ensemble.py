@@ -14,11 +14,10 @@ from torch import Tensor, nn
 
 from irbidaf.answers.calibration import Calibration
 from irbidaf.answers.predictions import Prediction, predict
-from irbidaf.answers.voting import POOLS, pool_logits, vote
+from irbidaf.answers.voting import METHODS, pool_logits, vote
 from irbidaf.models.question_answerer import QuestionAnswerer
 from irbidaf.text.queries import Query
 
-METHODS = ("vote", *POOLS)
 # A member lists at least this many answers, so that one it did not choose still has its score.
 _LISTED_ANSWERS = 5
 

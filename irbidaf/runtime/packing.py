@@ -31,7 +31,7 @@ def pack_ensemble(paths: Sequence[FilePath], output: FilePath, method: str = "vo
         "model": {"type": "ir_bidaf_ensemble", "method": method, "members": members},
         # This reader only carries the questions to the members.
         "dataset_reader": {"type": "extractive_qa", "tokenizer": {"type": "unicode_words"}},
-        "data_loader": {
+        "validation_data_loader": {
             "batch_sampler": {"type": "bucket", "batch_size": 32, "sorting_keys": ["passage"]}
         },
     }

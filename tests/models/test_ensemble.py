@@ -72,8 +72,10 @@ def test_allennlp_uses_it_like_any_archive_with_its_members_gone(pack, paper_arc
     member = shutil.copy(paper_archive, tmp_path / "member.tar.gz")
     ensemble = pack(member, member)
     member.unlink()
+    overrides = '{"validation_data_loader.batch_sampler.batch_size": 8}'
     alone, together = (
-        allennlp("evaluate", path, SAMPLE / "dev.json") for path in (paper_archive, ensemble)
+        allennlp("evaluate", path, SAMPLE / "dev.json", "--overrides", overrides)
+        for path in (paper_archive, ensemble)
     )
     assert (together["em"], together["f1"]) == pytest.approx((alone["em"], alone["f1"]))
     prediction = Predictor.from_archive(load_archive(ensemble)).predict(QUESTION, PASSAGE)
