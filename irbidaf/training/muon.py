@@ -46,12 +46,11 @@ class Muon(Optimizer, torch.optim.AdamW):
             self,
             make_parameter_groups(model_parameters, parameter_groups),
             lr=lr,
-            weight_decay=0.0,
+            weight_decay=weight_decay,
             foreach=True,
         )
         for group in self.param_groups:
-            group["matrix_decay"] = group["weight_decay"] or weight_decay
-            group["weight_decay"] = 0.0
+            group["matrix_decay"], group["weight_decay"] = group["weight_decay"], 0.0
             group.setdefault("momentum", momentum)
 
     @torch.no_grad()

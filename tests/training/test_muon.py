@@ -33,3 +33,14 @@ def test_matrices_move_as_under_torchs_muon_and_the_rest_as_under_adam():
     assert_close(ours.bias, theirs.bias)
     # Torch's iteration runs in bfloat16.
     assert (ours.weight - theirs.weight).norm() < 0.05 * (ours.weight - start).norm()
+
+
+@pytest.mark.parametrize(("group", "kept"), [({}, 0.95), ({"weight_decay": 0}, 1)])
+def test_a_parameter_group_sets_its_own_decay(group, kept):
+    layer = nn.Linear(20, 32)
+    weight, bias = (parameter.detach().clone() for parameter in layer.parameters())
+    for parameter in layer.parameters():
+        parameter.grad = torch.zeros_like(parameter)
+    Muon(list(layer.named_parameters()), [(["weight"], group)], lr=0.1, weight_decay=0.5).step()
+    assert_close(layer.weight, kept * weight)
+    assert_close(layer.bias, bias)
