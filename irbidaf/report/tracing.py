@@ -15,6 +15,7 @@ from irbidaf.data.dataset_reader import ExtractiveQaReader
 from irbidaf.models.ir_bidaf import IrBidaf
 from irbidaf.modules.encoders.per_word import FullyConnected
 from irbidaf.modules.encoders.self_attention import AttentionWeights
+from irbidaf.modules.encoders.wrappers import WithInput
 from irbidaf.report.outcomes import Outcome
 from irbidaf.text.queries import Query
 
@@ -85,7 +86,9 @@ def trace(model: IrBidaf, reader: ExtractiveQaReader, outcome: Outcome) -> Trace
 def _layers(model: IrBidaf) -> Iterator[tuple[str, nn.Module]]:
     for name, module in model.named_modules():
         in_slot = name.partition(".")[0] in _SLOTS
-        if name in _SLOTS or (in_slot and isinstance(module, FullyConnected)):
+        if name in _SLOTS and isinstance(module, WithInput):
+            yield f"{name}.encoder", module.encoder  # the rest is a copy of the slot before
+        elif name in _SLOTS or (in_slot and isinstance(module, FullyConnected)):
             yield name, module
 
 

@@ -36,6 +36,13 @@ def test_downsampling_layers_are_traced_on_their_own(tiny_config):
     assert found.activations["modeling_layer.encoders.0"].min() == 0
 
 
+def test_the_reasoning_rounds_are_traced_without_their_input(tiny_config):
+    found, _ = traced(tiny_config("ir_bidaf", "{hidden_size:: 6}"))
+    widths = {name: outputs.shape[1] for name, outputs in found.activations.items()}
+    assert widths["reasoning_layer.encoder"] == 12
+    assert "reasoning_layer" not in widths
+
+
 def test_the_answers_window_is_the_one_traced(tiny_config):
     config = tiny_config("fast", "{reading+:: {window_size: 30, window_overlap: 10}, }")
     config["model"]["span_decoder"]["max_answer_length"] = 3
