@@ -14,7 +14,7 @@ from irbidaf.models.ir_bidaf import IrBidaf
 from irbidaf.runtime import export_file
 from irbidaf.runtime.exportable import require_exportable
 from irbidaf.runtime.onnx_answerer import INPUTS
-from irbidaf.runtime.onnx_graph import Network, quantise_graph, random_inputs, trace
+from irbidaf.runtime.onnx_graph import Network, quantise_graph, random_inputs, to_onnx
 from irbidaf.runtime.stored_models import Config, load_model, read_stored
 from irbidaf.runtime.vectors import quantise
 from irbidaf.text.errors import InputError
@@ -35,7 +35,7 @@ def export(archive_path: FilePath, output: FilePath, int8: bool = True) -> None:
     table_key = f"text_field_embedder.token_embedder_{name}.table"
     words = list(model.vocab.get_token_to_index_vocabulary(embedder.vocab_namespace))
     weights = {key: value.half() for key, value in model.state_dict().items() if key != table_key}
-    graph = trace(model)
+    graph = to_onnx(model)
     _check_graph(graph, model, archive_path)
     settings = {
         "tokenizer": _tokenizer_settings(config["validation_dataset_reader"]),

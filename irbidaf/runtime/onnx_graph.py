@@ -49,7 +49,7 @@ def random_inputs(width: int, passages: list[int], questions: list[int]) -> tupl
     return tuple(inputs)
 
 
-def trace(model: IrBidaf) -> bytes:
+def to_onnx(model: IrBidaf) -> bytes:
     width = model.text_field_embedder.get_output_dim()
     # The memo keeps the copy from taking the vocabulary and the vectors along.
     left_out: dict[int, Optional[object]] = {

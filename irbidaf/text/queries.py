@@ -43,13 +43,9 @@ class Query:
 class QueryMaker:
     """Turns examples into queries, splitting a passage once for all its questions."""
 
-    def __init__(
-        self,
-        splitter: Splitter,
-        window_size: int,
-        window_overlap: int,
-        remembered_characters: int = 2_000_000,
-    ) -> None:
+    remembered_characters = 2_000_000
+
+    def __init__(self, splitter: Splitter, window_size: int, window_overlap: int) -> None:
         if not 0 <= window_overlap < window_size:
             raise ValueError(
                 f"window_overlap ({window_overlap}) must be at least 0 and "
@@ -58,7 +54,6 @@ class QueryMaker:
         self.splitter = splitter
         self.window_size = window_size
         self.window_overlap = window_overlap
-        self.remembered_characters = remembered_characters
         self._remembered: dict[str, Words] = {}
         self._characters = 0
 

@@ -9,7 +9,7 @@ import torch
 import irbidaf
 from irbidaf.runtime.exporting import export
 from irbidaf.runtime.onnx_answerer import INPUTS
-from irbidaf.runtime.onnx_graph import Network, random_inputs, trace
+from irbidaf.runtime.onnx_graph import Network, random_inputs, to_onnx
 from irbidaf.runtime.packing import pack_ensemble
 from irbidaf.text.formats import read_examples
 from tests.configs import SAMPLE
@@ -61,7 +61,7 @@ def test_details_are_the_same_from_an_export(reader_archive, reader_export):
 )
 def test_the_graph_has_free_batch_and_length_axes(name, tiny_config):
     model = untrained(tiny_config(name))[0].eval()
-    session = onnxruntime.InferenceSession(trace(model))
+    session = onnxruntime.InferenceSession(to_onnx(model))
     inputs = random_inputs(model.text_field_embedder.get_output_dim(), [31, 2, 17, 5], [1, 8, 3, 3])
     found = session.run(["start", "end"], dict(zip(INPUTS, map(np.array, inputs), strict=True)))
     with torch.no_grad():

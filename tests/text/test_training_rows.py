@@ -2,7 +2,7 @@ import pytest
 
 from irbidaf import InputError
 from irbidaf.text.examples import Gold
-from irbidaf.text.negatives import make_rows
+from irbidaf.text.row_making import make_rows
 from irbidaf.text.shares import read_share
 from irbidaf.text.training_rows import Summary, usable_queries
 from tests.configs import SAMPLE

@@ -1,0 +1,54 @@
+"""Makes a file's training rows: one for each question, and the negatives."""
+
+import random
+from collections.abc import Iterable, Iterator
+
+from irbidaf.text.negatives import WindowIndex
+from irbidaf.text.queries import GoldSpan, Query
+from irbidaf.text.training_rows import Row, Summary, answer_row
+from irbidaf.text.words import Words
+
+Located = tuple[Query, GoldSpan | None]
+
+_ENOUGH_PASSAGES = 8
+_MOST_QUESTIONS = 2_000
+# Drawing from the few closest windows, not only the closest, gives a range of difficulty.
+_CANDIDATES = 4
+
+
+def make_rows(queries: Iterable[Located], negatives: float, summary: Summary) -> Iterator[Row]:
+    """A row for each query, and on average `negatives` more for each one that has an answer."""
+    generator = random.Random(0)
+    for group in _neighbourhoods(queries):
+        index = WindowIndex(query for query, _ in group) if negatives else None
+        for query, gold in group:
+            if gold is None:
+                yield next(WindowIndex([query]).closest(query, made=False))
+                continue
+            yield answer_row(query, gold)
+            count = int(negatives + generator.random())
+            if index and count:
+                closest = zip(range(count * _CANDIDATES), index.closest(query), strict=False)
+                candidates = [row for _, row in closest]
+                for row in generator.sample(candidates, min(count, len(candidates))):
+                    summary["negatives made"] += 1
+                    yield row
+
+
+def _neighbourhoods(queries: Iterable[Located]) -> Iterator[list[Located]]:
+    """Runs of neighbouring questions: an article, or several where they are short or untitled."""
+    group: list[Located] = []
+    passages: set[Words] = set()
+    for query, gold in queries:
+        if len(passages) >= _ENOUGH_PASSAGES and not passages.issuperset(query.passages):
+            article = query.example.article
+            ended = article is None or article != group[-1][0].example.article
+        else:
+            ended = False
+        if ended or len(group) >= _MOST_QUESTIONS:
+            yield group
+            group, passages = [], set()
+        group.append((query, gold))
+        passages.update(query.passages)
+    if group:
+        yield group
