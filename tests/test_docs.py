@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -27,12 +28,15 @@ def block(page, language):
     return re.search(f"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)[1]
 
 
+def run_shell(script, folder):
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    subprocess.run(["sh", "-ec", script], cwd=folder, env=environment, check=True)
+
+
 def test_a_users_own_part_trains_from_their_own_package(tmp_path):
     (tmp_path / "my_parts").mkdir()
     (tmp_path / "my_parts" / "__init__.py").write_text(block("docs/components.md", "python"))
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
-    script = block("docs/components.md", "sh")
-    subprocess.run(["sh", "-ec", script], cwd=tmp_path, env=environment, check=True)
+    run_shell(block("docs/components.md", "sh"), tmp_path)
     run = tmp_path / "runs" / "gated"
     assert json.loads((run / "config.json").read_text())["model"]["attention"]["type"] == "gated"
     assert json.loads((run / "metrics.json").read_text())["validation_f1"] > 0.2
@@ -68,9 +72,26 @@ def test_every_registered_part_is_listed():
     assert [name for name in ours if f"`{name}`" not in COMPONENTS] == []
 
 
-def test_the_python_example_runs(capsys):
-    exec(block("docs/usage.md", "python"), {})
+@pytest.mark.parametrize("page", ["README.md", "docs/usage.md"])
+def test_the_python_example_runs(page, capsys):
+    exec(block(page, "python"), {})
     assert "1861" in capsys.readouterr().out
+
+
+def test_the_readmes_question_gets_the_answer_shown(cli, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    _, command, *shown = block("README.md", "console").splitlines()
+    _, output, _ = cli(*shlex.split(command)[2:])
+    # The last digit of an int8 model's score depends on the processor.
+    assert re.sub(r"\d\)", ")", output) == re.sub(r"\d\)", ")", "\n".join(shown) + "\n")
+
+
+def test_the_report_example_writes_a_page(cli, monkeypatch, tmp_path):
+    (tmp_path / "fixtures").symlink_to(ROOT / "fixtures")
+    monkeypatch.chdir(tmp_path)
+    status, _, _ = cli(*shlex.split(block("docs/report.md", "sh").splitlines()[0])[1:])
+    assert status == 0
+    assert "Wrong answers" in (tmp_path / "report.html").read_text()
 
 
 def test_the_table_example_is_read(tmp_path):
