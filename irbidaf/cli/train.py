@@ -4,9 +4,12 @@
 """
 
 import argparse
+import gzip
 import json
 import logging
+import os
 import sys
+import zlib
 from pathlib import Path
 
 from irbidaf.cli.arguments import using_allennlp
@@ -30,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     archive = options.run / "model.tar.gz"
     # An interrupted run leaves an archive too, of its best epoch so far, but no final metrics.
-    if archive.exists() and (options.run / "metrics.json").exists():
+    if (options.run / "metrics.json").exists() and _is_whole(archive):
         raise InputError(f"{options.run}: this run is finished; choose another folder")
     fresh = not (options.run / "config.json").exists()
     if fresh and any(options.run.glob("*")):
@@ -74,6 +77,15 @@ def _find_config(name: str) -> Path:
             return path
     known = ", ".join(sorted(path.stem for path in folder.glob("*.jsonnet")))
     raise InputError(f"{name}: no such file, and no such config; there are {known}, and others")
+
+
+def _is_whole(archive: Path) -> bool:
+    """The archive is written last, and in place, so a run can be killed part of the way through."""
+    try:
+        with gzip.open(archive) as file:
+            return file.seek(0, os.SEEK_END) > 0
+    except (OSError, EOFError, zlib.error):
+        return False
 
 
 def _is_failed_start(run: Path) -> bool:

@@ -72,6 +72,17 @@ def test_an_interrupted_run_goes_on_from_its_last_whole_checkpoint(
     assert (run / "metrics_epoch_0.json").stat().st_mtime_ns == first_epoch
 
 
+def test_a_run_killed_while_writing_its_archive_writes_it_again(cli, bert, few_questions, tmp_path):
+    arguments = ["train", "fast", "--train", few_questions, "--vectors", bert, "--run", tmp_path]
+    assert cli(*arguments, *ONE_EPOCH)[0] == 0
+    archive = tmp_path / "model.tar.gz"
+    whole, trained = archive.read_bytes(), read_stored(archive).weights
+    for size in (0, len(whole) // 2):
+        archive.write_bytes(whole[:size])
+        assert cli(*arguments, *ONE_EPOCH)[0] == 0
+        torch.testing.assert_close(read_stored(archive).weights, trained, rtol=0, atol=0)
+
+
 @pytest.mark.parametrize("config", ["fast", "extensions/policy_gradient"])
 def test_a_few_questions_move_the_parents_calibration_a_little(config, cli, own_data, tmp_path):
     arguments = ["--train", own_data, "--from", "bundled", "--run", tmp_path / "run"]
