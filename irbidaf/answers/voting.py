@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from irbidaf.answers.places import Place
 from irbidaf.answers.predictions import Prediction
 from irbidaf.answers.ranking import WindowLogits, answer_key, log_sum_exp
 from irbidaf.answers.spans import Scores
@@ -29,26 +30,26 @@ def vote(predictions: Sequence[Prediction], top_k: int) -> Prediction:
     """
     if failed := next((prediction for prediction in predictions if "error" in prediction), None):
         return failed
-    listings: dict[tuple[int, int, int], list[Answer]] = defaultdict(list)
-    votes: dict[tuple[int, int, int], list[float]] = defaultdict(list)
+    listings: dict[Place, list[Answer]] = defaultdict(list)
+    votes: dict[Place, list[float]] = defaultdict(list)
     for prediction in predictions:
-        votes[_place(prediction["answers"][0])].append(prediction["answers"][0]["score"])
+        votes[Place.of(prediction["answers"][0])].append(prediction["answers"][0]["score"])
         for answer in prediction["answers"]:
-            listings[_place(answer)].append(answer)
+            listings[Place.of(answer)].append(answer)
     candidates = [
         listed[0] | {"score": sum(answer["score"] for answer in listed) / len(predictions)}
         for listed in listings.values()
     ]
 
     def standing(answer: Answer) -> tuple[int, float]:
-        scores = votes[_place(answer)]
+        scores = votes[Place.of(answer)]
         return len(scores), max(scores, default=answer["score"])
 
     answers: list[Answer] = []
     for candidate in sorted(candidates, key=standing, reverse=True):
         if len(answers) < top_k and not any(_clash(candidate, answer) for answer in answers):
             answers.append(candidate)
-    voters = (p for p in predictions if _place(p["answers"][0]) == _place(answers[0]))
+    voters = (p for p in predictions if Place.of(p["answers"][0]) == Place.of(answers[0]))
     doubts = [p["no_answer_probability"] for p in predictions]
     doubts = [doubt for doubt in doubts if doubt is not None]
     return max(voters, key=lambda voter: voter["answers"][0]["score"]) | {
@@ -73,11 +74,6 @@ def pool_logits(members: Sequence[WindowLogits], method: str) -> WindowLogits:
     )
 
 
-def _place(answer: Answer) -> tuple[int, int, int]:
-    return answer["passage"], answer["start"], answer["end"]
-
-
 def _clash(one: Answer, other: Answer) -> bool:
-    overlap = one["start"] < other["end"] and other["start"] < one["end"]
     same_text = answer_key(one["text"]) == answer_key(other["text"])
-    return same_text or (overlap and one["passage"] == other["passage"])
+    return same_text or Place.of(one).overlaps(Place.of(other))

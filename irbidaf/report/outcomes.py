@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from irbidaf.answers.places import Place
 from irbidaf.answers.predictions import Prediction
 from irbidaf.answers.scoring import compare
 from irbidaf.text.alignment import locate
@@ -12,15 +13,6 @@ from irbidaf.text.examples import Example
 KINDS = BOUNDARY, WRONG_PLACE, NO_ANSWER = "boundary", "wrong place", "no answer"
 
 _QUESTION_WORD = re.compile(r"\b(how many|how much|how|what|which|who|when|where|why)(?:m|se)?\b")
-
-
-class Place(NamedTuple):
-    passage: int
-    start: int
-    end: int
-
-    def overlaps(self, other: "Place") -> bool:
-        return self.passage == other.passage and self.start < other.end and other.start < self.end
 
 
 class Outcome(NamedTuple):
@@ -38,8 +30,7 @@ class Outcome(NamedTuple):
     def predicted_place(self) -> Place | None:
         if not self.prediction.get("best_span_str"):
             return None
-        best = self.prediction["answers"][0]
-        return Place(best["passage"], best["start"], best["end"])
+        return Place.of(self.prediction["answers"][0])
 
     @property
     def gold_places(self) -> list[Place]:

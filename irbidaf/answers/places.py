@@ -1,0 +1,17 @@
+"""Where an answer lies, in characters, which do not depend on how a model splits words."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+
+class Place(NamedTuple):
+    passage: int
+    start: int
+    end: int
+
+    @classmethod
+    def of(cls, answer: Mapping[str, Any]) -> "Place":
+        return cls(answer["passage"], answer["start"], answer["end"])
+
+    def overlaps(self, other: "Place") -> bool:
+        return self.passage == other.passage and self.start < other.end and other.start < self.end
