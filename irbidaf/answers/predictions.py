@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import islice
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from irbidaf.answers.ranking import (
     rank_spans,
 )
 from irbidaf.answers.spans import Scores, SpanSearch
+from irbidaf.text.errors import InputError
 from irbidaf.text.queries import Query
 
 Prediction = dict[str, Any]
@@ -45,6 +47,16 @@ def predict(
     if example.details:
         prediction |= _details(query, query.windows[spans[0].window].passage, logits, attention)
     return prediction
+
+
+def check_threshold(no_answer_threshold: float | None, has_no_answer: bool, model: object) -> None:
+    """A threshold that could never apply must not pass for one that withheld nothing."""
+    if no_answer_threshold is None:
+        return
+    if not isinstance(no_answer_threshold, Real) or not 0 <= no_answer_threshold <= 1:
+        raise InputError(f"no_answer_threshold must be from 0 to 1, not {no_answer_threshold!r}")
+    if not has_no_answer:
+        raise InputError(f"{model}: this model has no no-answer score to put a threshold on")
 
 
 def withhold(prediction: Prediction, no_answer_threshold: float | None) -> Prediction:

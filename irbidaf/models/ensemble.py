@@ -50,6 +50,7 @@ class Ensemble(QuestionAnswerer):
             Model.from_params(Params(config["model"]), vocab=_member_vocabulary(vocab, number))
             for number, config in enumerate(configs)
         )
+        self.has_no_answer = any(member.has_no_answer for member in self.members)
 
     def forward(
         self, queries: list[Query], span: Optional[Tensor] = None, **_: Any

@@ -81,6 +81,7 @@ class IrBidaf(QuestionAnswerer):
         width = _width_after(self.modeling_layer, width)
         self.pointers = self._part("pointers", pointers, width, question_dim=question_width)
         self.no_answer = self._part("no_answer", no_answer, width)
+        self.has_no_answer = self.no_answer is not None
 
         self.span_loss = span_loss or CrossEntropy()
         self.span_decoder = span_decoder or BestPair()

@@ -12,6 +12,7 @@ class QuestionAnswerer(Model):
     """Outside training, `forward` gives a "prediction" for each question."""
 
     default_predictor = "extractive_qa"
+    has_no_answer: bool
 
     def __init__(self, vocab: Vocabulary, **kwargs: Any) -> None:
         super().__init__(vocab, **kwargs)

@@ -10,7 +10,7 @@ from allennlp.data import DatasetReader, Instance
 from allennlp.models import Model
 from allennlp.predictors import Predictor
 
-from irbidaf.answers.predictions import Prediction, withhold
+from irbidaf.answers.predictions import Prediction, check_threshold, withhold
 from irbidaf.text.examples import Example, parse_request
 
 _BAD_LINE = "line that is not JSON"
@@ -28,6 +28,7 @@ class ExtractiveQaPredictor(Predictor):
         no_answer_threshold: Optional[float] = None,
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
+        check_threshold(no_answer_threshold, model.has_no_answer, "the archive")
         self._no_answer_threshold = no_answer_threshold
 
     def predict(self, question: str, passage: str, top_k: int = 1) -> Prediction:

@@ -24,7 +24,7 @@ class ArchiveAnswerer:
     def __init__(self, path: FilePath, threads: int | None, max_answer_length: int | None) -> None:
         archive = load_model(path)
         models = [module for module in archive.model.modules() if isinstance(module, IrBidaf)]
-        self.has_no_answer = any(model.no_answer is not None for model in models)
+        self.has_no_answer = archive.model.has_no_answer
         for model in models if max_answer_length else ():
             model.span_decoder.max_answer_length = max_answer_length
         if threads:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from numbers import Integral
 from typing import Any
 
-from irbidaf.answers.predictions import Prediction, withhold
+from irbidaf.answers.predictions import Prediction, check_threshold, withhold
 from irbidaf.runtime.export_file import is_export, model_path
 from irbidaf.runtime.training_extra import require_training_extra
 from irbidaf.text.errors import InputError
@@ -31,12 +31,9 @@ class Reader:
         for name, value in (("threads", threads), ("max_answer_length", max_answer_length)):
             if value is not None and (not isinstance(value, Integral) or value < 1):
                 raise InputError(f"{name} must be a whole number of at least 1, not {value!r}")
-        if no_answer_threshold is not None and not 0 <= no_answer_threshold <= 1:
-            raise InputError(f"no_answer_threshold must be from 0 to 1, not {no_answer_threshold}")
         path = model_path(path)
         self._answer = _answerer_class(path)(path, threads, max_answer_length)
-        if no_answer_threshold is not None and not self._answer.has_no_answer:
-            raise InputError(f"{path}: this model has no no-answer score to put a threshold on")
+        check_threshold(no_answer_threshold, self._answer.has_no_answer, path)
         self._no_answer_threshold = no_answer_threshold
 
     def ask(self, question: str, passage: str | Sequence[str], top_k: int = 1) -> Prediction:

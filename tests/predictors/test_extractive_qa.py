@@ -4,6 +4,7 @@ import pytest
 from allennlp.models import load_archive
 from allennlp.predictors import Predictor
 
+from irbidaf import InputError
 from tests.configs import SAMPLE
 from tests.support import PASSAGE, QUESTION, allennlp, read_lines
 
@@ -35,6 +36,20 @@ def test_details_use_the_stock_names_and_explain_the_score(predictor):
     assert found["answers"][0]["score"] == pytest.approx(probability, rel=1e-4)
     attention = found["passage_question_attention"]
     assert (len(attention), len(attention[0])) == (18, len(found["question_tokens"]))
+
+
+@pytest.mark.parametrize(
+    ("archive", "threshold", "cause"),
+    [
+        ("paper_archive", 0.5, "no no-answer score"),
+        ("reader_archive", 50, "from 0 to 1, not 50"),
+        ("reader_archive", "0.5", "from 0 to 1, not '0.5'"),
+    ],
+)
+def test_a_threshold_that_cannot_apply_is_refused(archive, threshold, cause, request):
+    loaded = load_archive(request.getfixturevalue(archive))
+    with pytest.raises(InputError, match=cause):
+        Predictor.from_archive(loaded, extra_args={"no_answer_threshold": threshold})
 
 
 @pytest.mark.parametrize("batch_size", [1, 8])
