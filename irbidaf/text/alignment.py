@@ -16,7 +16,7 @@ class Location(NamedTuple):
     passage: int
     start: int
     end: int
-    repaired: bool
+    repaired: bool  # an offset was given, and was wrong
 
 
 def locate(gold: Gold, passages: Sequence[str]) -> Location | None:
@@ -38,7 +38,7 @@ def locate(gold: Gold, passages: Sequence[str]) -> Location | None:
             # With no offset to go by, "art" means the word, not the middle of "party".
             cut = max(_cut_at(passage, edge) for edge in match.span()) * ((gold.start or 0) <= 0)
             if cut != _INSIDE_A_WORD or len(text) > _CHANCE_LENGTH:
-                place = Location(number, *match.span(), repaired=True)
+                place = Location(number, *match.span(), repaired=gold.start is not None)
                 ranked.append((cut, match[0] != text, abs(match.start() - hint), place))
     return min(ranked)[-1] if ranked else None
 

@@ -14,9 +14,9 @@ PASSAGE = "A party for art, then more art in  New York, 1854-59."
         (Gold("art", 25), (27, 30, True)),
         (Gold("art", 0), (12, 15, True)),
         (Gold("art", -1), (12, 15, True)),
-        (Gold("art"), (12, 15, True)),
+        (Gold("art"), (12, 15, False)),
         (Gold(" art", 11), (12, 15, False)),
-        (Gold("IN new york"), (31, 43, True)),
+        (Gold("IN new york"), (31, 43, False)),
         (Gold("Paris", 3), None),
     ],
 )

@@ -24,6 +24,7 @@ def test_the_summary_counts_what_was_repaired_and_left_out():
         [
             query_of("It was red.", answers=red),
             query_of("It is red.", answers=red),
+            query_of("It is red.", answers=(Gold("red"),)),
             query_of("It was blue.", answers=red),
             query_of("It was blue.", answers=()),
             query_of("It was blue."),
@@ -31,9 +32,9 @@ def test_the_summary_counts_what_was_repaired_and_left_out():
             query_of("It was red.", answers=red, question="And what was it then?"),
         ]
     )
-    assert [row.has_answer for row in rows] == [True, True, False]
+    assert [row.has_answer for row in rows] == [True, True, True, False]
     assert summary == {
-        "used": 3,
+        "used": 4,
         "offsets repaired": 1,
         "unanswerable": 1,
         "left out (answer not in the passage)": 1,
