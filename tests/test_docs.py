@@ -105,6 +105,8 @@ def test_the_pipelines_replacement_gives_the_pipelines_fields():
     result = names["result"]
     assert result.keys() == {"answer", "start", "end", "score"}
     assert (result["answer"], result["start"], result["end"]) == ("Edith Halton", 44, 56)
+    names["reader"] = names["irbidaf"].load(no_answer_threshold=0.5)
+    assert names["question_answerer"]("What is Peru's capital?", names["context"])["answer"] == ""
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
