@@ -23,8 +23,10 @@ from irbidaf.cli.arguments import (
     refuse_to_overwrite,
 )
 from irbidaf.cli.display import printable, with_progress
+from irbidaf.text.examples import Example
 from irbidaf.text.files import replacing
 from irbidaf.text.formats import read_requests
+from irbidaf.text.shares import file_of, read_share
 
 _ERRORS_SHOWN = 10
 
@@ -47,9 +49,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     refuse_to_overwrite(options.output, options.data, options.model)
     # A pipe can be read only once, so it gets a bar without an end.
-    total = _count(options.data, options.official) if os.path.isfile(options.data) else None
+    total = (
+        _count(options.data, options.official) if os.path.isfile(file_of(options.data)) else None
+    )
     reader = load_reader(options)
-    predictions = reader.ask_many(read_requests(options.data, options.top_k))
+    predictions = reader.ask_many(_read(options.data, options.top_k))
     count, errors = 0, 0
     with _writing(options.output) as file:
         file.write("{" * options.official)
@@ -67,11 +71,15 @@ def run(options: argparse.Namespace) -> int:
     return int(errors > 0)
 
 
+def _read(path: str, top_k: int = 1) -> Iterator[Example]:
+    return read_requests(path, top_k) if file_of(path) == path else read_share(path, top_k)
+
+
 def _count(path: str, official: bool) -> int:
     if not official:
-        return sum(1 for _ in read_requests(path))
+        return sum(1 for _ in _read(path))
     seen: set[str] = set()
-    for request in read_requests(path):
+    for request in _read(path):
         if (key := str(request.id)) in seen:
             raise irbidaf.InputError(f"{path}: --official needs unique ids, and {key} is repeated")
         seen.add(key)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import irbidaf
 from irbidaf.runtime.training_extra import require_training_extra
 from irbidaf.text.errors import InputError
+from irbidaf.text.shares import file_of
 
 if TYPE_CHECKING:
     from irbidaf.runtime.reader import Reader
@@ -62,9 +63,8 @@ def load_reader(options: argparse.Namespace) -> "Reader":
 def refuse_to_overwrite(output: str, *inputs: str | None) -> None:
     if os.path.isdir(output):
         raise InputError(f"{output}: the output must be a file, and this is a folder")
-    for path in inputs:
-        exist = path and os.path.isfile(path) and os.path.isfile(output)
-        if exist and os.path.samefile(str(path), output):
+    for path in map(file_of, filter(None, inputs)):
+        if os.path.isfile(path) and os.path.isfile(output) and os.path.samefile(path, output):
             raise InputError(f"{output}: the output would overwrite an input")
 
 
@@ -74,7 +74,9 @@ def using_allennlp(command: str) -> Iterator[None]:
     require_training_extra(f"`irbidaf {command}`")
     from allennlp.common.checks import ConfigurationError
 
+    from irbidaf.runtime.stored_models import explain
+
     try:
         yield
     except ConfigurationError as error:
-        raise InputError(str(error)) from error
+        raise InputError(explain(error)) from error

@@ -28,7 +28,7 @@ def run(options: argparse.Namespace) -> int:
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source, target)
     print(
-        f"Copied {len(copies)} files. To train on the sample:\n  cd {options.folder}\n"
+        f"Copied {len(copies)} files to {options.folder.resolve()}. To train, run there:\n"
         "  allennlp train training_config/demo.jsonnet -s runs/demo --include-package irbidaf"
     )
     return 0

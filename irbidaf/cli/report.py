@@ -33,9 +33,7 @@ def run(options: argparse.Namespace) -> int:
     from irbidaf.report.outcomes import judge
     from irbidaf.report.page import page
 
-    refuse_to_overwrite(
-        options.output, options.data, options.data.rpartition("#")[0], options.model
-    )
+    refuse_to_overwrite(options.output, options.data, options.model)
     examples, model = list(read_labelled(options.data)), Path(model_path(options.model))
     if all(example.error for example in examples):
         raise InputError(f"{options.data}: no question can be answered: {examples[0].error}")

@@ -36,7 +36,10 @@ def run(options: argparse.Namespace) -> int:
     if missing == scorer.count:
         raise InputError(f"{options.predictions}: none of its ids is in {options.data}")
     if missing:
-        print(f"irbidaf: {missing:,} questions have no prediction, and score 0", file=sys.stderr)
+        print(
+            f"irbidaf: no prediction for {missing:,} of {scorer.count:,} questions; each scores 0",
+            file=sys.stderr,
+        )
     exact, f1 = scorer.means()
     print(json.dumps({"exact_match": 100 * exact, "f1": 100 * f1}))
     return 0

@@ -43,6 +43,13 @@ def register_parts() -> None:
     import_module_and_submodules("irbidaf")
 
 
+def explain(error: Exception) -> str:
+    """AllenNLP's advice on an unknown part names a flag that only its own command has."""
+    return str(error).replace(
+        "use the --include-package flag", "list your package in ./.allennlp_plugins"
+    )
+
+
 def load_model(path: FilePath) -> Archive:
     register_parts()
     with _folder_of(path) as folder:
@@ -104,7 +111,7 @@ def _folder_of(path: FilePath) -> Iterator[FilePath]:
         except InputError:
             raise
         except Exception as error:  # AllenNLP, Jsonnet and torch each raise their own kinds
-            raise InputError(f"{path}: the model cannot be loaded: {error}") from error
+            raise InputError(f"{path}: the model cannot be loaded: {explain(error)}") from error
 
 
 def _without_starting_keys(node: Any) -> Any:

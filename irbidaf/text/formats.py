@@ -18,13 +18,13 @@ from irbidaf.text.tables import read_table
 Placed = tuple[Any, str]
 
 
-def read_examples(path: FilePath) -> Iterator[Example]:
+def read_examples(path: FilePath, top_k: int = 1) -> Iterator[Example]:
     """The file's questions with their answers. A record of the wrong shape stops the reading."""
     for record, place, position in _with_positions(_read_records(path)):
         if isinstance(record, InputError):
             raise record
         try:
-            yield _numbered(parse_example(record), position)
+            yield _numbered(parse_example(record, top_k), position)
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
 

@@ -14,22 +14,28 @@ _HELD_OUT_SHARE = 0.04
 _ENOUGH_ARTICLES = 25
 # A small file gives up more than the usual share, or its validation would be noise.
 _SMALL_FILE_SHARE, _SMALL_FILE_GROUPS = 0.1, 16
+_ANSWERS_HINT = 'they go in a column or a key named "answer" or "answers"'
 
 
-def read_share(path: FilePath) -> Iterator[Example]:
+def file_of(path: FilePath) -> str:
+    """The path without the ending that names a share."""
+    return str(path).removesuffix(TRAIN).removesuffix(HELD_OUT)
+
+
+def read_share(path: FilePath, top_k: int = 1) -> Iterator[Example]:
     """The examples of a file, or of the share of it that the path's ending names."""
-    name = str(path)
-    for ending in (TRAIN, HELD_OUT):
-        if name.endswith(ending):
-            return _read_split(name.removesuffix(ending), held_out=ending == HELD_OUT)
-    return read_examples(path)
+    if file_of(path) == str(path):
+        return read_examples(path, top_k)
+    return _read_split(file_of(path), str(path).endswith(HELD_OUT), top_k)
 
 
 def read_labelled(path: FilePath) -> Iterator[Example]:
     """`read_share`, for questions that are to be scored."""
     for example in read_share(path):
         if example.answers is None:
-            raise InputError(f"{path}: question {example.id} has no answers to score against")
+            raise InputError(
+                f"{path}: question {example.id} has no answers to score against; {_ANSWERS_HINT}"
+            )
         yield example
 
 
@@ -46,13 +52,13 @@ def _article_key(example: Example) -> int:
     return paragraph_key(example) if example.article is None else stable_hash(example.article)
 
 
-def _read_split(path: str, held_out: bool) -> Iterator[Example]:
+def _read_split(path: str, held_out: bool, top_k: int) -> Iterator[Example]:
     for key in (_article_key, paragraph_key):
         groups = sorted({key(e) for e in read_examples(path) if e.answers is not None})
         if len(groups) >= _ENOUGH_ARTICLES:
             break
     if not groups:
-        raise InputError(f"{path}: none of its questions comes with an answer")
+        raise InputError(f"{path}: none of its questions comes with answers; {_ANSWERS_HINT}")
     if len(groups) < 2:
         raise InputError(
             f"{path}: with one passage, none can be held out; pass a validation file (DEV=FILE)"
@@ -62,7 +68,7 @@ def _read_split(path: str, held_out: bool) -> Iterator[Example]:
         round(len(groups) * _HELD_OUT_SHARE),
         min(round(len(groups) * _SMALL_FILE_SHARE), _SMALL_FILE_GROUPS),
     )
-    for example in read_examples(path):
+    for example in read_examples(path, top_k):
         # Validation could not score an unlabelled question; training counts it as left out.
         if (example.answers is not None and key(example) < groups[count]) == held_out:
             yield example

@@ -12,6 +12,7 @@ from irbidaf.text.files import FilePath, require_utf8
 
 _SEPARATORS = ",\t;|"
 _LINES_ABOVE_HEADER = 20
+_CHARACTERS_QUOTED = 60
 _KEYS = {
     "question": "question",
     "context": "context",
@@ -92,8 +93,10 @@ def _find_header(lines: list[str], path: FilePath) -> tuple[int, str, list[str |
                     raise InputError(f'{path}, line {number}: two columns hold the "{repeated}"')
                 return number, separator, keys
     require_utf8("".join(lines), path)
+    first = next((line.strip() for line in lines if line.strip()), "")[:_CHARACTERS_QUOTED]
     raise InputError(
-        f'{path}: neither JSON nor a table whose header has "question" and "context" columns'
+        f'{path}: neither JSON nor a table whose header has "question" and "context" columns; '
+        f'it begins "{first}"'
     )
 
 

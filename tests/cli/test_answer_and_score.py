@@ -1,7 +1,9 @@
 import json
+import shutil
 
 import pytest
 
+from irbidaf.text.shares import read_share
 from tests.configs import SAMPLE
 from tests.support import PASSAGE, QUESTION, allennlp, read_lines, write_lines
 
@@ -39,6 +41,16 @@ def test_top_k_and_the_threshold_reach_the_output(cli, reader_export, tmp_path):
         "answer", SAMPLE / "questions.jsonl", "--model", reader_export, "--output", output, *options
     )
     assert {(len(p["answers"]), p["best_span_str"]) for p in read_lines(output)} == {(3, "")}
+
+
+def test_a_held_out_share_can_be_answered_and_scored(cli, tmp_path):
+    data, output = shutil.copy(DEV, tmp_path), tmp_path / "answers.jsonl"
+    share = f"{data}#held-out"
+    assert cli("answer", share, "--output", output, "--top-k", 2)[0] == 0
+    answered = [(line["id"], len(line["answers"])) for line in read_lines(output)]
+    assert answered == [(example.id, 2) for example in read_share(share)]
+    assert cli("score", share, output)[2] == ""
+    assert "would overwrite an input" in cli("answer", share, "--output", data)[2]
 
 
 def test_a_failure_costs_no_file(cli, tmp_path):

@@ -142,6 +142,7 @@ def test_only_labelled_questions_are_held_out(saved):
         ("question,context,answers\nWho?,a,['a' 'b']", "line 2: the answer is an object or a list"),
         (LAYOUTS["tsv"].encode("utf-16"), "line 1: not UTF-8"),
         ("Just some prose.", "neither JSON nor a table"),
+        ("question,text,answer\nWho?,Ann.,Ann", 'it begins "question,text,answer"'),
     ],
 )
 def test_a_bad_file_is_named_with_the_place_and_the_cause(saved, content, message):
