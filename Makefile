@@ -5,6 +5,9 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 SAMPLE := fixtures/sample
 DEMO := runs/demo
+SETTINGS := CONFIG TRAIN RUN DEV VECTORS FROM OVERRIDES PYTHON
+GIVEN := $(foreach name,$(.VARIABLES),$(if $(filter command,$(origin $(name))),$(name)))
+UNKNOWN := $(filter-out $(SETTINGS),$(GIVEN))
 
 .PHONY: demo test train install
 
@@ -32,6 +35,7 @@ test: $(INSTALLED)
 # The values reach the shell through the environment, so their quotes and spaces survive.
 train: $(INSTALLED)
 	$(if $(RUN),,$(error name a folder for the run: make train CONFIG=fast TRAIN=FILE RUN=FOLDER))
+	$(if $(UNKNOWN),$(error $(UNKNOWN): not one of $(SETTINGS)))
 	@$(BIN)/irbidaf train "$(CONFIG)" --run "$$RUN" $(if $(TRAIN),--train "$$TRAIN") \
 		$(if $(DEV),--dev "$$DEV") $(if $(VECTORS),--vectors "$$VECTORS") \
 		$(if $(FROM),--from "$$FROM") $(if $(OVERRIDES),--overrides "$$OVERRIDES")

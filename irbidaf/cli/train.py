@@ -4,17 +4,21 @@
 """
 
 import argparse
-import gzip
-import json
 import logging
-import os
 import sys
-import zlib
 from pathlib import Path
 
 from irbidaf.cli.arguments import using_allennlp
 from irbidaf.cli.configs import ROOT
 from irbidaf.text.errors import InputError
+
+# AllenNLP would print every key of the config, every weight's name and a batch's tensors.
+_QUIET_FUNCTIONS = {
+    "allennlp.common.params": ("pop", "log_recursively"),
+    "allennlp.common.util": ("log_frozen_and_tunable_parameter_names",),
+    "allennlp.nn.initializers": ("__call__",),
+    "allennlp.training.callbacks.console_logger": ("on_batch", "_log_fields"),
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,20 +35,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    archive = options.run / "model.tar.gz"
-    # An interrupted run leaves an archive too, of its best epoch so far, but no final metrics.
-    if (options.run / "metrics.json").exists() and _is_whole(archive):
-        raise InputError(f"{options.run}: this run is finished; choose another folder")
-    fresh = not (options.run / "config.json").exists()
-    if fresh and any(options.run.glob("*")):
-        raise InputError(f"{options.run}: the folder holds other files; choose an empty one")
     with using_allennlp("train"):
         from allennlp.commands.train import train_model
         from allennlp.common import Params
 
+        from irbidaf.runtime import run_folder
         from irbidaf.runtime.run_config import compose
         from irbidaf.runtime.stored_models import register_parts
 
+        run_folder.require_unfinished(options.run)
         register_parts()
         config = compose(
             _find_config(options.config),
@@ -54,20 +53,30 @@ def run(options: argparse.Namespace) -> int:
             parent=options.parent,
             overrides=options.overrides,
         )
-        # It would print every key of the config, which the run's folder holds anyway.
-        logging.getLogger("allennlp.common.params").setLevel(logging.WARNING)
-        if not fresh and _is_failed_start(options.run):
-            (options.run / "config.json").write_text(json.dumps(config))
-        train_model(
-            Params(config),
-            options.run,
-            recover=not fresh,
-            include_package=["irbidaf"],
-            file_friendly_logging=not sys.stderr.isatty(),
-            return_model=False,
-        )
-    print(f"Wrote {archive}")
+        for name in _QUIET_FUNCTIONS:
+            logging.getLogger(name).addFilter(_is_worth_showing)
+        if begun := run_folder.is_begun(options.run):
+            run_folder.prepare_to_recover(options.run, config)
+        if run_folder.has_weights(options.run):
+            print("Going on from the last checkpoint. The epochs before it are only read through.")
+        try:
+            train_model(
+                Params(config),
+                options.run,
+                recover=begun,
+                include_package=["irbidaf"],
+                file_friendly_logging=not sys.stderr.isatty(),
+                return_model=False,
+            )
+        except KeyboardInterrupt:
+            print("\nStopped. The same command goes on from the last checkpoint.", file=sys.stderr)
+            raise
+    print(f"Wrote {options.run / run_folder.ARCHIVE}")
     return 0
+
+
+def _is_worth_showing(record: logging.LogRecord) -> bool:
+    return record.levelno > logging.INFO or record.funcName not in _QUIET_FUNCTIONS[record.name]
 
 
 def _find_config(name: str) -> Path:
@@ -77,17 +86,3 @@ def _find_config(name: str) -> Path:
             return path
     known = ", ".join(sorted(path.stem for path in folder.glob("*.jsonnet")))
     raise InputError(f"{name}: no such file, and no such config; there are {known}, and others")
-
-
-def _is_whole(archive: Path) -> bool:
-    """The archive is written last, and in place, so a run can be killed part of the way through."""
-    try:
-        with gzip.open(archive) as file:
-            return file.seek(0, os.SEEK_END) > 0
-    except (OSError, EOFError, zlib.error):
-        return False
-
-
-def _is_failed_start(run: Path) -> bool:
-    """A run that saved no weights has nothing to lose, so the mended command may take its place."""
-    return (run / "meta.json").exists() and not any(run.glob("*.th"))

@@ -1,9 +1,12 @@
 """Fills a training config in with the user's data, vectors and parent model."""
 
 import json
+from inspect import signature
 from pathlib import Path
 
+import torch
 from allennlp.common.params import evaluate_snippet, with_overrides
+from allennlp.training import GradientDescentTrainer
 
 from irbidaf.modules.embedders.vector_files import vector_size
 from irbidaf.modules.embedders.word_pieces import read_table
@@ -37,9 +40,27 @@ def compose(
     if vectors:
         _use_vectors(config, vectors, keep_size=bool(parent))
     try:
-        return with_overrides(config, _for_both_readers(_evaluate(overrides, "the overrides")))
+        config = with_overrides(config, _for_both_readers(_evaluate(overrides, "the overrides")))
     except ValueError as error:
         raise InputError(str(error)) from None
+    _check_trainer(config["trainer"])
+    return config
+
+
+def _check_trainer(trainer: Config) -> None:
+    """AllenNLP refuses a wrong key anywhere else, but its trainer takes any and ignores it."""
+    if trainer.get("type", "gradient_descent") != "gradient_descent":
+        return
+    known = {"type", *signature(GradientDescentTrainer.from_partial_objects).parameters}
+    if unknown := sorted(trainer.keys() - known):
+        raise InputError(
+            f"trainer.{unknown[0]} is not a setting; the usual ones are trainer.num_epochs "
+            "and trainer.optimizer.lr"
+        )
+    if trainer.get("use_amp") and not torch.cuda.is_available():
+        raise InputError(
+            'trainer.use_amp needs a GPU, and there is none; a CPU has the "cpu_bfloat16" callback'
+        )
 
 
 def _for_both_readers(overrides: Config) -> Config:

@@ -65,7 +65,10 @@ def test_an_interrupted_run_goes_on_from_its_last_whole_checkpoint(
     arguments += ["--overrides", '{"trainer.num_epochs": 3}']
     with monkeypatch.context() as patch:
         patch.setattr(torch, "save", interrupt)
-        assert cli(*arguments)[0] == 130
+        status, _, errors = cli(*arguments)
+    assert status == 130
+    assert "The same command goes on" in errors
+    assert "other settings for trainer.num_epochs; repeat" in cli(*arguments, *ONE_EPOCH)[2]
     first_epoch = (run / "metrics_epoch_0.json").stat().st_mtime_ns
     assert cli(*arguments)[0] == 0
     assert json.loads((run / "metrics.json").read_text())["epoch"] == 2
@@ -99,6 +102,23 @@ def test_vectors_bring_their_own_size(cli, bert, few_questions, tmp_path):
     assert "this run is finished" in cli("train", "fast", *arguments)[2]
 
 
+def test_the_log_has_the_scores_and_no_tensors(cli, few_questions, tmp_path):
+    cli(
+        "train",
+        "fast",
+        "--train",
+        few_questions,
+        "--from",
+        "bundled",
+        "--run",
+        tmp_path,
+        *ONE_EPOCH,
+    )
+    log = (tmp_path / "out.log").read_text()
+    assert "best_validation_f1" in log
+    assert [x for x in ("tensor(", "weight_ih_l0", "num_epochs =") if x in log] == []
+
+
 def test_a_mended_command_may_reuse_the_folder(cli, bert, few_questions, tmp_path):
     arguments = ["train", "fast", "--vectors", bert, "--run", tmp_path / "run", *ONE_EPOCH]
     status, _, errors = cli(*arguments, "--train", tmp_path / "typo.json")
@@ -113,15 +133,25 @@ def test_a_mended_command_may_reuse_the_folder(cli, bert, few_questions, tmp_pat
         (["fats"], "no such config; there are demo"),
         (["fast", "--overrides", "{"], "the overrides"),
         (["fast", "--overrides", '{"trainer.optimiser.lr": 1}'], "trainer.optimiser.lr"),
+        (["fast", "--overrides", '{"trainer.epochs": 1}'], "trainer.epochs is not a setting"),
+        (["demo", "--overrides", '{"epochs": 1}'], "epochs"),
+        (["demo", "--overrides", '{"model.attention.type": "mine"}'], ".allennlp_plugins"),
         (["fast", "--dev", SAMPLE / "questions.jsonl"], "questions.jsonl: question What did"),
         (["demo", "--overrides", '{"dataset_reader.window_size": 50}'], "window_overlap (128)"),
         (["fast", "--from", "gone.tar.gz"], "gone.tar.gz: No such file"),
     ],
 )
-def test_a_wrong_argument_is_named(arguments, cause, cli, tmp_path):
+def test_a_wrong_argument_is_named(arguments, cause, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(FOLDER.parent)
     status, _, errors = cli("train", *arguments, "--run", tmp_path / "run")
     assert status == 2
     assert cause in errors
+
+
+def test_mixed_precision_without_a_gpu_is_refused(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    with pytest.raises(irbidaf.InputError, match="use_amp needs a GPU"):
+        compose(FOLDER / "fast.jsonnet", overrides='{"trainer.use_amp": true}')
 
 
 @pytest.mark.parametrize("parent", ["reader_archive", "reader_export", "paper_archive"])

@@ -1,0 +1,51 @@
+"""Tells whether a folder holds a new run, one to go on with, or one to leave alone."""
+
+import gzip
+import json
+import os
+import zlib
+from pathlib import Path
+
+from allennlp.common import Params
+
+from irbidaf.runtime.stored_models import Config
+from irbidaf.text.errors import InputError
+
+ARCHIVE, _CONFIG = "model.tar.gz", "config.json"
+
+
+def require_unfinished(run: Path) -> None:
+    # An interrupted run leaves an archive too, of its best epoch so far, but no final metrics.
+    if (run / "metrics.json").exists() and _is_whole(run / ARCHIVE):
+        raise InputError(f"{run}: this run is finished; choose another folder")
+    if not is_begun(run) and any(run.glob("*")):
+        raise InputError(f"{run}: the folder holds other files; choose an empty one")
+
+
+def is_begun(run: Path) -> bool:
+    return (run / _CONFIG).exists()
+
+
+def has_weights(run: Path) -> bool:
+    return any(run.glob("*.th"))
+
+
+def prepare_to_recover(run: Path, config: Config) -> None:
+    # A run that saved no weights has nothing to lose, so the mended command may take its place.
+    if (run / "meta.json").exists() and not has_weights(run):
+        (run / _CONFIG).write_text(json.dumps(config))
+    old, new = Params.from_file(run / _CONFIG).as_flat_dict(), Params(config).as_flat_dict()
+    if changed := sorted(key for key in old | new if old.get(key) != new.get(key)):
+        raise InputError(
+            f"{run}: this run began with other settings for {', '.join(changed)}; "
+            "repeat the command that began it, or choose another folder"
+        )
+
+
+def _is_whole(archive: Path) -> bool:
+    """The archive is written last, and in place, so a run can be killed part of the way through."""
+    try:
+        with gzip.open(archive) as file:
+            return file.seek(0, os.SEEK_END) > 0
+    except (OSError, EOFError, zlib.error):
+        return False
