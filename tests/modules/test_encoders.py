@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from irbidaf.modules.dropout import VariationalDropout
-from tests.support import assert_close, build, text_batch
+from tests.support import assert_close, build, text_batch, torch_threads
 
 WIDTH = 4
 LINEAR = {"type": "fully_connected", "output_dim": WIDTH, "activation": "linear"}
@@ -24,17 +24,19 @@ def run(**config):
     return encoder, output[0, :3], text.vectors[0, :3]
 
 
+@pytest.mark.parametrize("threads", [1, 2])
 @settings(max_examples=25)
 @given(st.lists(st.integers(1, 9), min_size=1, max_size=4), st.integers(1, 2), st.booleans())
-def test_fused_lstm_has_the_outputs_and_gradients_of_the_packed_one(lengths, layers, both):
+def test_fused_lstm_has_the_outputs_and_gradients_of_the_packed_one(threads, lengths, layers, both):
     sizes = {"hidden_size": 3, "num_layers": layers, "bidirectional": both}
     fused, stock = encoder_of(type="fused_lstm", **sizes), encoder_of(type="lstm", **sizes)
     stock.load_state_dict(fused.state_dict())
     text = text_batch(lengths, WIDTH)
     inputs, results = text.vectors.requires_grad_(), []
     for encoder in (fused, stock):
-        output = encoder(inputs, text.mask)
-        gradients = torch.autograd.grad(output.square().sum(), [inputs, *encoder.parameters()])
+        with torch_threads(threads):
+            output = encoder.train()(inputs, text.mask)
+            gradients = torch.autograd.grad(output.square().sum(), [inputs, *encoder.parameters()])
         results.append([output, *gradients])
     for found, expected in zip(*results, strict=True):
         assert_close(found, expected)

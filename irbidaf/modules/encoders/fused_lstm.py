@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from irbidaf.modules.encoders.building import mask_or_all
 from irbidaf.modules.encoders.reversal import Reversal
+from irbidaf.modules.encoders.side_by_side import side_by_side
 from irbidaf.modules.processor import has_native_bfloat16
 
 
@@ -19,6 +20,7 @@ class FusedLstm(PytorchSeq2SeqWrapper):
 
     There, torch runs a packed sequence step by step, and only a padded one reaches oneDNN's fused
     kernel. So each direction runs padded, the backward one on rows reversed within their lengths.
+    In training, the two directions run at once if torch has an even number of threads to share.
     On a GPU this is the stock encoder, which packs for cuDNN.
     """
 
@@ -47,36 +49,47 @@ class FusedLstm(PytorchSeq2SeqWrapper):
         if inputs.device.type != "cpu" or hidden_state is not None:
             return super().forward(inputs, mask, hidden_state)
         lstm, mask = self._module, mask_or_all(inputs, mask)
-        reverse, weights = Reversal(mask), iter(lstm.all_weights)
+        reverse, dtype = Reversal(mask), self._dtype()
         # Shape: (length, batch, width), which is how the kernel wants it
         states = inputs.transpose(0, 1).contiguous()
         for layer in range(lstm.num_layers):
             if layer:
                 states = F.dropout(states, lstm.dropout, self.training)
-            directions = [self._run(states, next(weights))]
-            if lstm.bidirectional:
-                directions.append(reverse(self._run(reverse(states), next(weights))))
+            # Autocast would ask for kernels that not every processor has.
+            with torch.autocast("cpu", enabled=False):
+                directions = self._run_layer(states.to(dtype), layer, reverse)
             if layer + 1 < lstm.num_layers:
                 states = torch.cat(directions, -1)
         outputs = torch.cat([direction.transpose(0, 1) for direction in directions], -1)
         return outputs if mask.all() else outputs * mask.unsqueeze(-1)
 
-    def _run(self, inputs: Tensor, weights: list[Tensor]) -> Tensor:
-        # Autocast would ask for kernels that not every processor has.
+    def _dtype(self) -> torch.dtype:
         wanted = torch.is_autocast_enabled("cpu") and torch.get_autocast_dtype("cpu")
         lowered = wanted == torch.bfloat16 and has_native_bfloat16()
-        dtype = torch.bfloat16 if lowered else weights[0].dtype
-        with torch.autocast("cpu", enabled=False):
-            inputs = inputs.to(dtype)
-            zeros = inputs.new_zeros(1, inputs.size(1), self._module.hidden_size)
-            return torch.lstm(
-                inputs,
-                (zeros, zeros),
-                [weight.to(dtype) for weight in weights],
-                has_biases=True,
-                num_layers=1,
-                dropout=0.0,
-                train=self.training,
-                bidirectional=False,
-                batch_first=False,
-            )[0]
+        return torch.bfloat16 if lowered else self._module.weight_ih_l0.dtype
+
+    def _run_layer(self, inputs: Tensor, layer: int, reverse: Reversal) -> list[Tensor]:
+        def run_backward(inputs: Tensor, *weights: Tensor) -> Tensor:
+            return reverse(self._run(reverse(inputs), *weights))
+
+        runs = [self._run, run_backward] if self._module.bidirectional else [self._run]
+        weights = self._module.all_weights[layer * len(runs) :]
+        calls = [(run, [inputs, *own]) for run, own in zip(runs, weights, strict=False)]
+        learning = self.training and torch.is_grad_enabled()
+        if learning and len(calls) == 2 and torch.get_num_threads() % 2 == 0:
+            return list(side_by_side(*calls))
+        return [run(*arguments) for run, arguments in calls]
+
+    def _run(self, inputs: Tensor, *weights: Tensor) -> Tensor:
+        zeros = inputs.new_zeros(1, inputs.size(1), self._module.hidden_size)
+        return torch.lstm(
+            inputs,
+            (zeros, zeros),
+            [weight.to(inputs.dtype) for weight in weights],
+            has_biases=True,
+            num_layers=1,
+            dropout=0.0,
+            train=self.training,
+            bidirectional=False,
+            batch_first=False,
+        )[0]
