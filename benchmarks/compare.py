@@ -1,6 +1,6 @@
 """Trains configs on an equal budget, small and on the fast schedule, and prints their scores.
 
-The budget is a number of batches, so that a result does not depend on the machine. Run the same
+The budget is a number of batches, so that a faster machine does not train for longer. Run the same
 command again to go on where it stopped. A config that fails, as when its files cannot be had, is
 marked as not run.
 """
@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.common import BIN, measure, print_header, print_row
+from irbidaf.runtime.run_folder import is_finished
 
 _FOLDER = Path(__file__).parents[1] / "training_config"
 _SMALL = """local fast = import {fast};
@@ -83,7 +84,7 @@ def _has_weights(run: Path) -> bool:
 def _result(name: str, seed: int, options: argparse.Namespace) -> dict[str, Any]:
     run = options.runs / f"{name.replace('/', '-')}-{seed}"
     config, cost, scores = (Path(f"{run}.{ending}") for ending in ("jsonnet", "minutes", "json"))
-    if not (run / "metrics.json").exists():
+    if not scores.exists() and not is_finished(run):
         paths = {"fast": _path("fast"), "config": _path(name)}
         quoted = {key: json.dumps(os.fspath(path)) for key, path in paths.items()}
         config.write_text(_SMALL.format(**vars(options), **quoted, seed=seed))

@@ -1,5 +1,6 @@
 """The command that trains configs on an equal budget."""
 
+import gzip
 import json
 import sys
 from pathlib import Path
@@ -31,8 +32,8 @@ def commands(monkeypatch):
         if len(ran) == ran.cut:
             raise KeyboardInterrupt
         if action == "train":
-            for name in ("metrics.json", "model.tar.gz"):
-                (run / name).touch()
+            (run / "metrics.json").touch()
+            (run / "model.tar.gz").write_bytes(gzip.compress(b"weights"))
         else:
             Path(source).with_name("dev.json").write_text('{"em": 0.25, "f1": 0.5}')
         return Cost(wall=0, cpu=90, megabytes=0, output="")
@@ -65,6 +66,17 @@ def test_it_goes_on_where_it_stopped(table, commands, tmp_path):
     assert commands == ["train", "evaluate", "train", "train", "evaluate"]
     assert len(list(tmp_path.glob("*/model.tar.gz"))) == 2
     assert not list(tmp_path.glob("*/*.th"))
+
+
+@pytest.mark.parametrize(("kept", "then"), [(None, ["evaluate"]), (-4, ["train", "evaluate"])])
+def test_only_a_whole_archive_ends_the_training(kept, then, table, commands, tmp_path):
+    commands.cut = 2
+    with pytest.raises(KeyboardInterrupt):
+        table("ir_bidaf")
+    (archive,) = tmp_path.glob("*/model.tar.gz")
+    archive.write_bytes(archive.read_bytes()[:kept])
+    table("ir_bidaf")
+    assert commands[2:] == then
 
 
 def test_configs_keep_their_models_and_share_a_budget(table, tmp_path):

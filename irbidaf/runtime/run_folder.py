@@ -15,8 +15,7 @@ ARCHIVE, _CONFIG = "model.tar.gz", "config.json"
 
 
 def require_unfinished(run: Path) -> None:
-    # An interrupted run leaves an archive too, of its best epoch so far, but no final metrics.
-    if (run / "metrics.json").exists() and _is_whole(run / ARCHIVE):
+    if is_finished(run):
         raise InputError(f"{run}: this run is finished; choose another folder")
     if not is_begun(run) and any(run.glob("*")):
         raise InputError(f"{run}: the folder holds other files; choose an empty one")
@@ -24,6 +23,11 @@ def require_unfinished(run: Path) -> None:
 
 def is_begun(run: Path) -> bool:
     return (run / _CONFIG).exists()
+
+
+def is_finished(run: Path) -> bool:
+    # An interrupted run leaves an archive too, of its best epoch so far, but no final metrics.
+    return (run / "metrics.json").exists() and _is_whole(run / ARCHIVE)
 
 
 def has_weights(run: Path) -> bool:
