@@ -81,6 +81,7 @@ class TuneCpu(TrainerCallback):
 
 
 def tune_cpu(save_memory: bool = True) -> None:
+    # This reaches the calling thread, and those that it starts afterwards.
     torch.set_flush_denormal(True)
     # oneDNN reads these when it is first used.
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "128" if save_memory else "8192")

@@ -1,3 +1,5 @@
+from unittest import mock
+
 import pytest
 import torch
 import torch.nn.functional as F
@@ -6,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from irbidaf.modules.dropout import VariationalDropout
+from irbidaf.modules.encoders import fused_lstm
 from tests.support import assert_close, build, text_batch, torch_threads
 
 WIDTH = 4
@@ -22,6 +25,19 @@ def run(**config):
     output = encoder(text.vectors, text.mask)
     assert output.size(2) == encoder.get_output_dim()
     return encoder, output[0, :3], text.vectors[0, :3]
+
+
+@pytest.mark.parametrize(
+    ("threads", "training", "at_once"),
+    [(2, True, True), (4, True, True), (1, True, False), (3, True, False), (2, False, False)],
+)
+def test_fused_lstm_trains_its_directions_at_once_on_even_threads(threads, training, at_once):
+    encoder = encoder_of(type="fused_lstm", hidden_size=3).train(training)
+    text = text_batch([3, 5], WIDTH)
+    spy = mock.Mock(wraps=fused_lstm.side_by_side)
+    with torch_threads(threads), mock.patch.object(fused_lstm, "side_by_side", spy):
+        encoder(text.vectors, text.mask)
+    assert spy.called == at_once
 
 
 @pytest.mark.parametrize("threads", [1, 2])

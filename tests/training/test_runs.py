@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import subprocess
 import sys
 
@@ -42,6 +43,7 @@ def same_weights(one, other):
 
 
 @both_loaders
+@pytest.mark.usefixtures("either_thread_count")
 def test_a_run_cut_off_in_mid_epoch_recovers_to_the_same_model(name, tiny_config, tmp_path):
     trainer = """{trainer+: {
         num_epochs: 2,
@@ -80,13 +82,21 @@ def test_two_workers_with_unequal_shares_end_cleanly(name, tiny_config, few_ques
     config["trainer"]["patience"] = None
     path, run = write_lines(tmp_path / "config.json", [config]), tmp_path / "run"
     command = ["train", path, "-s", run, "--include-package", "irbidaf"]
-    subprocess.run([sys.executable, "-m", "allennlp", *command], check=True, timeout=240)
+    # One config takes each of the LSTM's paths. There may be more threads than cores.
+    threads = {"OMP_NUM_THREADS": "2" if name == "reader" else "1", "OMP_WAIT_POLICY": "passive"}
+    subprocess.run(
+        [sys.executable, "-m", "allennlp", *command],
+        env=os.environ | threads,
+        check=True,
+        timeout=240,
+    )
     two = json.loads((run / "metrics.json").read_text())
     one = allennlp("evaluate", run / "model.tar.gz", few_questions)
     assert one["f1"] > 0
     assert {key: two[f"best_validation_{key}"] for key in one} == pytest.approx(one, rel=1e-4)
 
 
+@pytest.mark.usefixtures("either_thread_count")
 @pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])
 @pytest.mark.parametrize(
     "name", ["ir_bidaf", "reader", "ablations/coattention", "ablations/multi_head_and_bidaf_concat"]
