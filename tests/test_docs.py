@@ -13,8 +13,8 @@ from allennlp.common import Registrable
 from allennlp.common.params import evaluate_snippet, with_overrides
 
 from irbidaf.text.formats import read_examples
-from tests.configs import FOLDER, ROOT
-from tests.support import tensors, untrained
+from tests.configs import FOLDER, ROOT, SAMPLE
+from tests.support import allennlp, tensors, untrained
 
 COMPONENTS = (ROOT / "docs" / "components.md").read_text()
 PAGES = [
@@ -31,6 +31,67 @@ def block(page, language):
 def run_shell(script, folder):
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     subprocess.run(["sh", "-ec", script], cwd=folder, env=environment, check=True)
+
+
+@pytest.fixture
+def follow(cli, monkeypatch, tmp_path, reader_archive):
+    """Runs a section's commands on the sample. A small archive stands in for each trained run."""
+    for run in ("RUN", "runs/fast", "runs/mine", "runs/0", "runs/1", "runs/2"):
+        (tmp_path / run).mkdir(parents=True)
+        (tmp_path / run / "model.tar.gz").symlink_to(reader_archive)
+    for folder in ("fixtures", "training_config"):
+        (tmp_path / folder).symlink_to(ROOT / folder)
+    monkeypatch.chdir(tmp_path)
+
+    def run(page, heading, placeholders=()):
+        section = (ROOT / page).read_text().split(f"\n## {heading}\n")[1].split("\n## ")[0]
+        script = "".join(re.findall("```sh\n(.*?)```", section, re.DOTALL)).replace("\\\n", "")
+        for placeholder, value in dict(placeholders).items():
+            script = script.replace(placeholder, str(value))
+        results = []
+        for program, *arguments in map(shlex.split, script.splitlines()):
+            if program == "allennlp":
+                results.append(allennlp(*arguments))
+            elif program == "irbidaf":
+                status, output, errors = cli(*arguments)
+                assert status == 0, errors
+                results.append(output)
+        return results
+
+    return run
+
+
+def test_the_readmes_override_trains(follow):
+    follow("README.md", "Train", {"notes.txt": SAMPLE / "lighthouse.txt"})
+    config = json.loads(Path("runs/heads/config.json").read_text())
+    assert config["model"]["attention"]["type"] == "multi_head"
+    assert Path("runs/heads/model.tar.gz").is_file()
+
+
+def test_a_fine_tuned_model_is_scored_on_the_held_out_share(follow):
+    names = {"my_questions.csv": SAMPLE / "train.json", "$model": "runs/mine"}
+    _, scores = follow("docs/training.md", "Fine-tuning", names)
+    assert "f1" in scores.lower()
+
+
+def test_the_ensemble_and_the_export_answer(follow, cli):
+    members = " ".join(f"runs/{n}/model.tar.gz" for n in range(3))
+    follow("docs/training.md", "Ensembles", {"runs/[012]/model.tar.gz": members})
+    follow("docs/training.md", "Exports")
+    for model in ("ensemble.tar.gz", "fast.irbidaf"):
+        _, output, _ = cli("ask", "Who designed it?", SAMPLE / "lighthouse.txt", "--model", model)
+        assert "[[" in output
+
+
+def test_the_allennlp_commands_run(follow, few_questions):
+    names = {
+        "DATA": few_questions,
+        "SQUAD.json": few_questions,
+        "LINES.jsonl": SAMPLE / "questions.jsonl",
+    }
+    metrics, *_ = follow("docs/usage.md", "AllenNLP commands", names)
+    assert 0 <= metrics["em"] <= metrics["f1"] <= 1
+    assert len(Path("answers.jsonl").read_text().splitlines()) == 15
 
 
 def test_a_users_own_part_trains_from_their_own_package(tmp_path):
