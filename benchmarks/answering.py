@@ -10,7 +10,7 @@ from pathlib import Path
 import irbidaf
 from benchmarks.common import percent_scores, print_header, print_row, sample_paragraphs
 from benchmarks.distilbert import DistilBert
-from irbidaf.text.formats import read_examples
+from irbidaf.formats.questions import read_examples
 
 Pairs = Sequence[tuple[str, str]]
 

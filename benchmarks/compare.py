@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.common import BIN, measure, print_header, print_row
-from irbidaf.runtime.run_folder import is_finished
+from irbidaf.runs.folder import is_finished
 
 _FOLDER = Path(__file__).parents[1] / "training_config"
 _SMALL = """local fast = import {fast};

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import irbidaf
 from benchmarks.common import BIN, measure, percent_scores, print_header, print_row, write_squad
-from irbidaf.text.formats import read_examples
+from irbidaf.formats.questions import read_examples
 
 
 def main() -> None:

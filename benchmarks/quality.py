@@ -11,8 +11,8 @@ import irbidaf
 from benchmarks.common import percent_scores, print_header, print_row
 from irbidaf.answers.calibration import expected_calibration_error
 from irbidaf.answers.scoring import compare
+from irbidaf.formats.questions import read_examples
 from irbidaf.text.examples import Example
-from irbidaf.text.formats import read_examples
 
 
 def main() -> None:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.common import measure, print_header, print_row, sample_paragraphs, write_squad
-from irbidaf.text.formats import read_examples
+from irbidaf.formats.questions import read_examples
 
 _ROOT = Path(__file__).parents[1]
 _PAPER = """(import 'training_config/ir_bidaf.jsonnet') + {
@@ -65,7 +65,7 @@ def _time_one_epoch(name: str, path: str) -> tuple[float, float]:
     from allennlp.common.params import Params, evaluate_snippet
     from allennlp.training import TrainerCallback
 
-    from irbidaf.runtime.stored_models import register_parts
+    from irbidaf.archives.stored_models import register_parts
 
     marks: dict[str, float] = {}
 

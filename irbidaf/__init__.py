@@ -1,12 +1,12 @@
 """Extractive question answering with IR-BiDAF."""
 
 # A .pth file imports this package whenever Python starts, so it must import next to nothing.
-from irbidaf.text.errors import InputError
+from irbidaf.errors import InputError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from irbidaf.files import FilePath
     from irbidaf.runtime.reader import Reader
-    from irbidaf.text.files import FilePath
 
 __all__ = ["InputError", "load"]
 __version__ = "0.1.0"

@@ -5,8 +5,8 @@ import pytest
 import torch
 from hypothesis import settings
 
+from irbidaf.archives.stored_models import register_parts
 from irbidaf.cli.main import main
-from irbidaf.runtime.stored_models import register_parts
 from tests import configs, tiny_models
 from tests.configs import SAMPLE
 from tests.support import torch_threads, train

@@ -16,7 +16,7 @@ from irbidaf.answers.ranking import (
     rank_spans,
 )
 from irbidaf.answers.spans import Scores, SpanSearch
-from irbidaf.text.errors import InputError
+from irbidaf.errors import InputError
 from irbidaf.text.queries import Query
 
 Prediction = dict[str, Any]

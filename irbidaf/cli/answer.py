@@ -23,10 +23,10 @@ from irbidaf.cli.arguments import (
     refuse_to_overwrite,
 )
 from irbidaf.cli.display import printable, with_progress
+from irbidaf.files import replacing
+from irbidaf.formats.questions import read_requests
+from irbidaf.formats.shares import file_of, read_share
 from irbidaf.text.examples import Example
-from irbidaf.text.files import replacing
-from irbidaf.text.formats import read_requests
-from irbidaf.text.shares import file_of, read_share
 
 _ERRORS_SHOWN = 10
 

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import irbidaf
+from irbidaf.errors import InputError
+from irbidaf.formats.shares import file_of
 from irbidaf.runtime.training_extra import require_training_extra
-from irbidaf.text.errors import InputError
-from irbidaf.text.shares import file_of
 
 if TYPE_CHECKING:
     from irbidaf.runtime.reader import Reader
@@ -74,7 +74,7 @@ def using_allennlp(command: str) -> Iterator[None]:
     require_training_extra(f"`irbidaf {command}`")
     from allennlp.common.checks import ConfigurationError
 
-    from irbidaf.runtime.stored_models import explain
+    from irbidaf.archives.stored_models import explain
 
     try:
         yield

@@ -5,7 +5,7 @@ import filecmp
 import shutil
 from pathlib import Path
 
-from irbidaf.text.errors import InputError
+from irbidaf.errors import InputError
 
 _PACKAGE = Path(__file__).parents[1]
 _FOLDERS = ("training_config", "fixtures/sample")

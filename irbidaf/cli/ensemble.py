@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     refuse_to_overwrite(options.output, *options.archives)
     with using_allennlp("ensemble"):
-        from irbidaf.runtime.packing import pack_ensemble
+        from irbidaf.archives.packing import pack_ensemble
 
         pack_ensemble(options.archives, options.output, options.method)
     print(f"Wrote {options.output}")

@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     refuse_to_overwrite(options.output, options.archive)
     with using_allennlp("export"):
-        from irbidaf.runtime.exporting import export
+        from irbidaf.export.exporting import export
 
         export(options.archive, options.output, int8=not options.float32)
     print(f"Wrote {options.output}")

@@ -14,10 +14,10 @@ from irbidaf.cli.arguments import (
     refuse_to_overwrite,
 )
 from irbidaf.cli.display import with_progress
+from irbidaf.errors import InputError
+from irbidaf.files import replacing
+from irbidaf.formats.shares import read_labelled
 from irbidaf.runtime.export_file import is_export, model_path
-from irbidaf.text.errors import InputError
-from irbidaf.text.files import replacing
-from irbidaf.text.shares import read_labelled
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

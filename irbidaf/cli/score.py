@@ -10,9 +10,9 @@ import sys
 from collections import Counter
 
 from irbidaf.answers.scoring import Scorer
-from irbidaf.text.errors import InputError
-from irbidaf.text.prediction_files import read_predictions
-from irbidaf.text.shares import read_labelled
+from irbidaf.errors import InputError
+from irbidaf.formats.predictions import read_predictions
+from irbidaf.formats.shares import read_labelled
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

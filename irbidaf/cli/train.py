@@ -10,7 +10,7 @@ from pathlib import Path
 
 from irbidaf.cli.arguments import using_allennlp
 from irbidaf.cli.configs import ROOT
-from irbidaf.text.errors import InputError
+from irbidaf.errors import InputError
 
 # AllenNLP would print every key of the config, every weight's name and a batch's tensors.
 _QUIET_FUNCTIONS = {
@@ -39,9 +39,9 @@ def run(options: argparse.Namespace) -> int:
         from allennlp.commands.train import train_model
         from allennlp.common import Params
 
-        from irbidaf.runtime import run_folder
-        from irbidaf.runtime.run_config import compose
-        from irbidaf.runtime.stored_models import register_parts
+        from irbidaf.archives.stored_models import register_parts
+        from irbidaf.runs import folder as run_folder
+        from irbidaf.runs.config import compose
 
         run_folder.require_unfinished(options.run)
         register_parts()

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from allennlp.models import archival
 
-from irbidaf.text.errors import InputError
-from irbidaf.text.files import FilePath
+from irbidaf.errors import InputError
+from irbidaf.files import FilePath
 
 
 @contextmanager

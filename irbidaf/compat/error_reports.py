@@ -2,7 +2,7 @@
 
 import logging
 
-from irbidaf.text.errors import InputError
+from irbidaf.errors import InputError
 
 
 def _shorten(record: logging.LogRecord) -> bool:

@@ -1,1 +1,1 @@
-"""From windows to tensors: the dataset reader, tokenizer, indexers and loader."""
+"""From windows to tensors: the dataset reader, training rows, indexers and the loader."""

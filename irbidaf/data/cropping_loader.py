@@ -17,7 +17,7 @@ from allennlp.nn.util import move_to_device
 
 from irbidaf.data.dataset_reader import ExtractiveQaReader
 from irbidaf.data.row_table import Integers, RowTable
-from irbidaf.text.training_rows import Row
+from irbidaf.data.training_rows import Row
 
 _LENGTH_NOISE = 0.1
 

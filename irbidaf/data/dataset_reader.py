@@ -15,12 +15,12 @@ from allennlp.data.tokenizers import SpacyTokenizer
 
 from irbidaf.data.fields import WindowsField
 from irbidaf.data.indexers import FEATURES, WordFeatureIndexer
+from irbidaf.data.row_making import make_rows
 from irbidaf.data.tokenizers import as_splitter
+from irbidaf.data.training_rows import Row, Summary, usable_queries
+from irbidaf.formats.shares import paragraph_key, read_share
 from irbidaf.text.examples import Example
 from irbidaf.text.queries import Query, QueryMaker
-from irbidaf.text.row_making import make_rows
-from irbidaf.text.shares import paragraph_key, read_share
-from irbidaf.text.training_rows import Row, Summary, usable_queries
 
 logger = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ from allennlp.data.fields import TextField
 from numpy.typing import NDArray
 
 from irbidaf.data.dataset_reader import NO_SPAN
-from irbidaf.text.training_rows import Row
+from irbidaf.data.training_rows import Row
 from irbidaf.text.words import Words
 
 Integers = NDArray[np.int64]

@@ -4,9 +4,9 @@ import json
 import math
 from pathlib import Path
 
+from irbidaf.errors import InputError
 from irbidaf.report import charts
 from irbidaf.report.markup import Markup, section
-from irbidaf.text.errors import InputError
 
 _CHARTS = {
     "Loss": ("loss", {"training": "training_loss", "validation": "validation_loss"}),

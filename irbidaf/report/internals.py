@@ -6,14 +6,14 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from irbidaf.archives.stored_models import load_model
+from irbidaf.files import FilePath
 from irbidaf.models.ir_bidaf import IrBidaf
 from irbidaf.report import charts
 from irbidaf.report.heat_maps import heat_maps
 from irbidaf.report.markup import Markup, section, table, tag
 from irbidaf.report.outcomes import Outcome
 from irbidaf.report.tracing import Matrix, Trace, trace
-from irbidaf.runtime.stored_models import load_model
-from irbidaf.text.files import FilePath
 
 _QUESTIONS_TRACED, _VALUES_PER_QUESTION = 200, 1000
 _MAPS_OF_EACH = 2  # right answers, and wrong ones

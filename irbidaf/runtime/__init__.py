@@ -1,1 +1,1 @@
-"""Stored models: exporting them, and answering from an export without torch."""
+"""The reader, and answering from an export. No torch, no AllenNLP."""

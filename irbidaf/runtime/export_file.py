@@ -16,8 +16,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from irbidaf.text.errors import InputError
-from irbidaf.text.files import FilePath, open_bytes, replacing
+from irbidaf.errors import InputError
+from irbidaf.files import FilePath, open_bytes, replacing
 
 FORMAT, VERSION = "irbidaf export", 1
 BUNDLED = Path(__file__).parents[1] / "bundled" / "reader.irbidaf"

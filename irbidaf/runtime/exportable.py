@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from irbidaf.text.errors import InputError
-from irbidaf.text.files import FilePath
+from irbidaf.errors import InputError
+from irbidaf.files import FilePath
 
 _INDEXERS = {"word_vectors": "single_id", "word_pieces": "word_pieces"}
 _INDEXER_KEYS = {"type", "namespace", "lowercase_tokens"}

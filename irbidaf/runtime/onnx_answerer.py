@@ -16,11 +16,11 @@ from irbidaf.answers.calibration import Calibration
 from irbidaf.answers.predictions import Prediction, predict
 from irbidaf.answers.ranking import WindowLogits
 from irbidaf.answers.spans import Scores
+from irbidaf.errors import InputError
+from irbidaf.files import FilePath
 from irbidaf.runtime.export_file import NETWORK, VECTORS, VOCABULARY, open_export
 from irbidaf.runtime.vectors import Lexicon
-from irbidaf.text.errors import InputError
 from irbidaf.text.examples import Example
-from irbidaf.text.files import FilePath
 from irbidaf.text.limits import MAX_PASSAGE_CHARACTERS
 from irbidaf.text.queries import Query, QueryMaker
 from irbidaf.text.windows import Window

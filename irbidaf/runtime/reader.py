@@ -5,11 +5,11 @@ from numbers import Integral
 from typing import Any
 
 from irbidaf.answers.predictions import Prediction, check_threshold, withhold
+from irbidaf.errors import InputError
+from irbidaf.files import FilePath
 from irbidaf.runtime.export_file import is_export, model_path
 from irbidaf.runtime.training_extra import require_training_extra
-from irbidaf.text.errors import InputError
 from irbidaf.text.examples import Example, parse_request
-from irbidaf.text.files import FilePath
 
 Request = Mapping[str, Any] | tuple[str, str | Sequence[str]] | Example
 
@@ -62,7 +62,7 @@ def _answerer_class(path: FilePath) -> Callable[..., Any]:
 
         return OnnxAnswerer
     require_training_extra(f"{path}: an AllenNLP archive")
-    from irbidaf.runtime.archive_answerer import ArchiveAnswerer
+    from irbidaf.archives.answerer import ArchiveAnswerer
 
     return ArchiveAnswerer
 

@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-from irbidaf.text.errors import InputError
+from irbidaf.errors import InputError
 
 
 def require_training_extra(what: str) -> None:

@@ -1,1 +1,1 @@
-"""From files to windows of words. Plain Python and NumPy: no torch, no AllenNLP."""
+"""From an example to windows of words. Plain Python and NumPy: no torch, no AllenNLP."""

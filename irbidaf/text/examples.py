@@ -8,7 +8,7 @@ from itertools import chain, repeat
 from numbers import Integral
 from typing import Any, NamedTuple
 
-from irbidaf.text.errors import InputError
+from irbidaf.errors import InputError
 from irbidaf.text.limits import refusal
 
 # How pandas writes a list or a dictionary into a table's cell.

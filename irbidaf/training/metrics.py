@@ -6,7 +6,7 @@ from allennlp.training.metrics import Metric
 
 from irbidaf.answers.predictions import Prediction
 from irbidaf.answers.scoring import Scorer
-from irbidaf.text.errors import InputError
+from irbidaf.errors import InputError
 from irbidaf.text.queries import Query
 
 

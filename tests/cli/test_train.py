@@ -6,8 +6,8 @@ import pytest
 import torch
 
 import irbidaf
-from irbidaf.runtime.run_config import compose
-from irbidaf.runtime.stored_models import read_stored
+from irbidaf.archives.stored_models import read_stored
+from irbidaf.runs.config import compose
 from tests.configs import FOLDER, SAMPLE
 from tests.support import PASSAGE, QUESTION, write_lines
 

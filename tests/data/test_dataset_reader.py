@@ -6,7 +6,7 @@ from allennlp.data import DataLoader, DatasetReader, Vocabulary
 
 from irbidaf.data.dataset_reader import ExtractiveQaReader
 from irbidaf.data.tokenizers import UnicodeWordTokenizer
-from irbidaf.text.errors import InputError
+from irbidaf.errors import InputError
 from tests.configs import SAMPLE
 from tests.support import PASSAGE, QUESTION, build, tensors, write_lines
 

@@ -4,8 +4,8 @@ from itertools import count, islice
 import pytest
 
 import irbidaf
+from irbidaf.formats.questions import read_examples
 from irbidaf.models.ir_bidaf import IrBidaf
-from irbidaf.text.formats import read_examples
 from tests.configs import SAMPLE
 from tests.support import PASSAGE, QUESTION, scores, spans
 

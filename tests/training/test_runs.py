@@ -11,7 +11,7 @@ import torch
 from allennlp.training import TrainerCallback
 
 from irbidaf.answers.calibration import Calibration
-from irbidaf.runtime.stored_models import read_stored
+from irbidaf.archives.stored_models import read_stored
 from tests.support import allennlp, tensors, train, untrained, write_lines
 
 SMALL_BATCHES = {

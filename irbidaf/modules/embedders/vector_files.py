@@ -14,8 +14,8 @@ from allennlp.modules.token_embedders.embedding import (
 )
 from numpy.typing import NDArray
 
-from irbidaf.text.errors import InputError
-from irbidaf.text.files import fetch
+from irbidaf.errors import InputError
+from irbidaf.files import fetch
 
 Vector = NDArray[np.float16]
 

@@ -13,8 +13,8 @@ from huggingface_hub import hf_hub_download
 from safetensors import SafetensorError, safe_open
 from torch import Tensor, nn
 
+from irbidaf.errors import InputError
 from irbidaf.modules.embedders.vector_files import PASS_LOCAL_VECTORS
-from irbidaf.text.errors import InputError
 
 _RESERVED_PIECE = re.compile(r"\[\w+\]|</?\w+>")
 

@@ -1,10 +1,10 @@
 import pytest
 
 from irbidaf import InputError
+from irbidaf.data.row_making import make_rows
+from irbidaf.data.training_rows import Summary, usable_queries
+from irbidaf.formats.shares import read_share
 from irbidaf.text.examples import Gold
-from irbidaf.text.row_making import make_rows
-from irbidaf.text.shares import read_share
-from irbidaf.text.training_rows import Summary, usable_queries
 from tests.configs import SAMPLE
 from tests.support import query_of, write_lines
 

@@ -10,7 +10,7 @@ import zipfile
 import pytest
 
 import irbidaf
-from irbidaf.runtime.stored_models import read_stored
+from irbidaf.archives.stored_models import read_stored
 from tests.configs import SAMPLE
 from tests.support import PASSAGE, QUESTION, allennlp, train
 

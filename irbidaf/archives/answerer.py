@@ -7,11 +7,11 @@ import torch
 from allennlp.common.util import lazy_groups_of
 
 from irbidaf.answers.predictions import Prediction
+from irbidaf.archives.stored_models import load_model
+from irbidaf.files import FilePath
 from irbidaf.models.ir_bidaf import IrBidaf
 from irbidaf.predictors.extractive_qa import ExtractiveQaPredictor
-from irbidaf.runtime.stored_models import load_model
 from irbidaf.text.examples import Example
-from irbidaf.text.files import FilePath
 
 _BATCH_SIZE = 32
 # A batch is padded to its longest window, so documents of many windows go in batches of their own.

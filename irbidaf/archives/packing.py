@@ -12,8 +12,8 @@ from allennlp.data import Vocabulary
 from allennlp.models import Model
 from allennlp.models.archival import CONFIG_NAME, archive_model
 
-from irbidaf.runtime.stored_models import read_stored, register_parts, restore_namespace
-from irbidaf.text.files import FilePath, replacing
+from irbidaf.archives.stored_models import read_stored, register_parts, restore_namespace
+from irbidaf.files import FilePath, replacing
 
 
 def pack_ensemble(paths: Sequence[FilePath], output: FilePath, method: str = "vote") -> None:

@@ -17,12 +17,12 @@ from allennlp.models.archival import CONFIG_NAME, Archive, get_weights_path, loa
 from torch import Tensor
 
 from irbidaf.compat.archives import extracted_archive
+from irbidaf.errors import InputError
+from irbidaf.files import FilePath
 from irbidaf.models.question_answerer import QuestionAnswerer
 from irbidaf.runtime import export_file
 from irbidaf.runtime.exportable import require_exportable
 from irbidaf.runtime.vectors import dequantise
-from irbidaf.text.errors import InputError
-from irbidaf.text.files import FilePath
 
 Config = dict[str, Any]
 

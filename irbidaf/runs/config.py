@@ -8,12 +8,12 @@ import torch
 from allennlp.common.params import evaluate_snippet, with_overrides
 from allennlp.training import GradientDescentTrainer
 
+from irbidaf.archives.stored_models import Config
+from irbidaf.errors import InputError
+from irbidaf.formats.shares import HELD_OUT, TRAIN, read_labelled
 from irbidaf.modules.embedders.vector_files import vector_size
 from irbidaf.modules.embedders.word_pieces import read_table
-from irbidaf.runtime.fine_tuning import start_from
-from irbidaf.runtime.stored_models import Config
-from irbidaf.text.errors import InputError
-from irbidaf.text.shares import HELD_OUT, TRAIN, read_labelled
+from irbidaf.runs.fine_tuning import start_from
 
 _READING = ("dataset_reader.token", "dataset_reader.window_")
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
 
-from irbidaf.text.errors import InputError
-from irbidaf.text.files import FilePath, require_utf8
+from irbidaf.errors import InputError
+from irbidaf.files import FilePath, require_utf8
 
 _SEPARATORS = ",\t;|"
 _LINES_ABOVE_HEADER = 20

@@ -6,9 +6,9 @@ import json
 import pytest
 
 from irbidaf import InputError
+from irbidaf.formats.questions import read_examples, read_requests
+from irbidaf.formats.shares import read_share
 from irbidaf.text.examples import Gold
-from irbidaf.text.formats import read_examples, read_requests
-from irbidaf.text.shares import read_share
 
 CONTEXT = 'The "Heron", a barge,\nwas built by Zoë Marr in 1902.'
 ROWS = [("a", "Who built it?", "Zoë Marr", 35), ("b", "When; roughly?", "1902", 47)]

@@ -10,15 +10,15 @@ import safetensors.torch
 import torch
 
 from irbidaf.answers.calibration import Calibration
+from irbidaf.archives.stored_models import Config, load_model, read_stored
+from irbidaf.errors import InputError
+from irbidaf.export.onnx_graph import Network, quantise_graph, random_inputs, to_onnx
+from irbidaf.files import FilePath
 from irbidaf.models.ir_bidaf import IrBidaf
 from irbidaf.runtime import export_file
 from irbidaf.runtime.exportable import require_exportable
 from irbidaf.runtime.onnx_answerer import INPUTS
-from irbidaf.runtime.onnx_graph import Network, quantise_graph, random_inputs, to_onnx
-from irbidaf.runtime.stored_models import Config, load_model, read_stored
 from irbidaf.runtime.vectors import quantise
-from irbidaf.text.errors import InputError
-from irbidaf.text.files import FilePath
 
 # The rest of a training config names the trainer's own files, and fine-tuning has no use for it.
 _KEPT_KEYS = ("model", "dataset_reader", "validation_dataset_reader")

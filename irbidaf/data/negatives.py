@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from irbidaf.data.training_rows import Row
 from irbidaf.text.queries import Query
-from irbidaf.text.training_rows import Row
 from irbidaf.text.windows import Window
 from irbidaf.text.words import Words
 

@@ -3,10 +3,10 @@
 import json
 from collections import defaultdict
 
-from irbidaf.text.errors import InputError
+from irbidaf.errors import InputError
+from irbidaf.files import FilePath, read_lines
+from irbidaf.formats.questions import parse_json
 from irbidaf.text.examples import field
-from irbidaf.text.files import FilePath, read_lines
-from irbidaf.text.formats import parse_json
 
 
 def read_predictions(path: FilePath) -> dict[str, list[str | None]]:

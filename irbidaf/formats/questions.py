@@ -9,10 +9,10 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
-from irbidaf.text.errors import InputError
+from irbidaf.errors import InputError
+from irbidaf.files import FilePath, read_lines, require_utf8
+from irbidaf.formats.tables import read_table
 from irbidaf.text.examples import Example, field, parse_example, parse_request, record_id
-from irbidaf.text.files import FilePath, read_lines, require_utf8
-from irbidaf.text.tables import read_table
 
 # A record, or what was wrong with it, and its place in the file.
 Placed = tuple[Any, str]

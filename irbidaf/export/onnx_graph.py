@@ -14,10 +14,10 @@ from allennlp.modules.seq2seq_encoders import PytorchSeq2SeqWrapper
 from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 
+from irbidaf.export.onnx_rnn import OnnxRnn
 from irbidaf.models.ir_bidaf import IrBidaf
 from irbidaf.modules.text_batch import TextBatch
 from irbidaf.runtime.onnx_answerer import INPUTS
-from irbidaf.runtime.onnx_rnn import OnnxRnn
 from irbidaf.text.features import EXACT, NUM_FEATURES, NUM_IDENTITIES
 
 

@@ -3,9 +3,9 @@
 import random
 from collections.abc import Iterable, Iterator
 
-from irbidaf.text.negatives import WindowIndex
+from irbidaf.data.negatives import WindowIndex
+from irbidaf.data.training_rows import Row, Summary, answer_row
 from irbidaf.text.queries import GoldSpan, Query
-from irbidaf.text.training_rows import Row, Summary, answer_row
 from irbidaf.text.words import Words
 
 Located = tuple[Query, GoldSpan | None]

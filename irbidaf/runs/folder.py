@@ -8,8 +8,8 @@ from pathlib import Path
 
 from allennlp.common import Params
 
-from irbidaf.runtime.stored_models import Config
-from irbidaf.text.errors import InputError
+from irbidaf.archives.stored_models import Config
+from irbidaf.errors import InputError
 
 ARCHIVE, _CONFIG = "model.tar.gz", "config.json"
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from irbidaf.text.errors import InputError
+from irbidaf.errors import InputError
 from irbidaf.text.queries import GoldSpan, Query
 from irbidaf.text.words import Words
 

@@ -7,11 +7,11 @@ import pytest
 import torch
 
 import irbidaf
-from irbidaf.runtime.exporting import export
+from irbidaf.archives.packing import pack_ensemble
+from irbidaf.export.exporting import export
+from irbidaf.export.onnx_graph import Network, random_inputs, to_onnx
+from irbidaf.formats.questions import read_examples
 from irbidaf.runtime.onnx_answerer import INPUTS
-from irbidaf.runtime.onnx_graph import Network, random_inputs, to_onnx
-from irbidaf.runtime.packing import pack_ensemble
-from irbidaf.text.formats import read_examples
 from tests.configs import SAMPLE
 from tests.support import PASSAGE, QUESTION, scores, spans, train, untrained
 

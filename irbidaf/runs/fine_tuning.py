@@ -11,7 +11,7 @@ from allennlp.nn import Initializer
 from torch import Tensor
 
 from irbidaf.answers.calibration import Calibration
-from irbidaf.runtime.stored_models import Config, read_stored
+from irbidaf.archives.stored_models import Config, read_stored
 
 logger = logging.getLogger(__name__)
 

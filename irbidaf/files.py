@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from irbidaf.text.errors import InputError
+from irbidaf.errors import InputError
 
 FilePath = str | os.PathLike[str]
 

@@ -3,10 +3,10 @@
 import hashlib
 from collections.abc import Iterator
 
-from irbidaf.text.errors import InputError
+from irbidaf.errors import InputError
+from irbidaf.files import FilePath
+from irbidaf.formats.questions import read_examples
 from irbidaf.text.examples import Example
-from irbidaf.text.files import FilePath
-from irbidaf.text.formats import read_examples
 
 TRAIN, HELD_OUT = "#train", "#held-out"
 

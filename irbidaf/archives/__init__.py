@@ -1,0 +1,1 @@
+"""AllenNLP archives: loading them, answering from them, and packing an ensemble."""

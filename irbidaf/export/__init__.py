@@ -1,0 +1,1 @@
+"""Writes a trained model as an export, whose network is ONNX."""

@@ -1,0 +1,1 @@
+"""Files of questions and of predictions. Plain Python: no torch, no AllenNLP."""
