@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from irbidaf.answers.places import Place
+from irbidaf.answers.character_spans import CharacterSpan
 from irbidaf.answers.predictions import Prediction
 from irbidaf.answers.ranking import WindowLogits, answer_key, log_sum_exp
 from irbidaf.answers.spans import Scores
@@ -30,26 +30,28 @@ def vote(predictions: Sequence[Prediction], top_k: int) -> Prediction:
     """
     if failed := next((prediction for prediction in predictions if "error" in prediction), None):
         return failed
-    listings: dict[Place, list[Answer]] = defaultdict(list)
-    votes: dict[Place, list[float]] = defaultdict(list)
+    listings: dict[CharacterSpan, list[Answer]] = defaultdict(list)
+    votes: dict[CharacterSpan, list[float]] = defaultdict(list)
     for prediction in predictions:
-        votes[Place.of(prediction["answers"][0])].append(prediction["answers"][0]["score"])
+        votes[CharacterSpan.of(prediction["answers"][0])].append(prediction["answers"][0]["score"])
         for answer in prediction["answers"]:
-            listings[Place.of(answer)].append(answer)
+            listings[CharacterSpan.of(answer)].append(answer)
     candidates = [
         listed[0] | {"score": sum(answer["score"] for answer in listed) / len(predictions)}
         for listed in listings.values()
     ]
 
     def standing(answer: Answer) -> tuple[int, float]:
-        scores = votes[Place.of(answer)]
+        scores = votes[CharacterSpan.of(answer)]
         return len(scores), max(scores, default=answer["score"])
 
     answers: list[Answer] = []
     for candidate in sorted(candidates, key=standing, reverse=True):
         if len(answers) < top_k and not any(_clash(candidate, answer) for answer in answers):
             answers.append(candidate)
-    voters = (p for p in predictions if Place.of(p["answers"][0]) == Place.of(answers[0]))
+    voters = (
+        p for p in predictions if CharacterSpan.of(p["answers"][0]) == CharacterSpan.of(answers[0])
+    )
     doubts = [p["no_answer_probability"] for p in predictions]
     doubts = [doubt for doubt in doubts if doubt is not None]
     return max(voters, key=lambda voter: voter["answers"][0]["score"]) | {
@@ -76,4 +78,4 @@ def pool_logits(members: Sequence[WindowLogits], method: str) -> WindowLogits:
 
 def _clash(one: Answer, other: Answer) -> bool:
     same_text = answer_key(one["text"]) == answer_key(other["text"])
-    return same_text or Place.of(one).overlaps(Place.of(other))
+    return same_text or CharacterSpan.of(one).overlaps(CharacterSpan.of(other))

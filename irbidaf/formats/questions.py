@@ -11,11 +11,11 @@ from typing import Any
 
 from irbidaf.errors import InputError
 from irbidaf.files import FilePath, read_lines, require_utf8
-from irbidaf.formats.tables import read_table
+from irbidaf.formats.tables import read_table_records
 from irbidaf.text.examples import Example, field, parse_example, parse_request, record_id
 
 # A record, or what was wrong with it, and its place in the file.
-Placed = tuple[Any, str]
+CitedRecord = tuple[Any, str]
 
 
 def read_examples(path: FilePath, top_k: int = 1) -> Iterator[Example]:
@@ -54,7 +54,7 @@ def parse_json(text: str, path: FilePath, first_line: int = 1) -> Any:
         raise InputError(f"{path}, line {first_line}: not usable JSON ({error})") from None
 
 
-def _with_positions(records: Iterable[Placed]) -> Iterator[tuple[Any, str, int | str]]:
+def _with_positions(records: Iterable[CitedRecord]) -> Iterator[tuple[Any, str, int | str]]:
     """Among ids that are numbers, a position is marked, or it would pass for another's id."""
     among_numbers = False
     for number, (record, place) in enumerate(records):
@@ -66,7 +66,7 @@ def _numbered(example: Example, position: int | str) -> Example:
     return replace(example, id=position) if example.id is None else example
 
 
-def _read_records(path: FilePath) -> Iterator[Placed]:
+def _read_records(path: FilePath) -> Iterator[CitedRecord]:
     records = _read_any_format(path)
     first = next(records, None)
     if first is None:
@@ -74,7 +74,7 @@ def _read_records(path: FilePath) -> Iterator[Placed]:
     return chain([first], records)
 
 
-def _read_any_format(path: FilePath) -> Iterator[Placed]:
+def _read_any_format(path: FilePath) -> Iterator[CitedRecord]:
     rest = read_lines(path)
     head: list[str] = []
     filled: list[str] = []
@@ -93,7 +93,7 @@ def _read_any_format(path: FilePath) -> Iterator[Placed]:
         return _read_json_lines(lines, path)
     if filled[0][0] in "{[":
         return _flatten(parse_json("".join(lines), path), str(path))
-    return read_table(lines, path)
+    return read_table_records(lines, path)
 
 
 def _is_json_object(line: str) -> bool:
@@ -103,7 +103,7 @@ def _is_json_object(line: str) -> bool:
         return False
 
 
-def _read_json_lines(lines: Iterable[str], path: FilePath) -> Iterator[Placed]:
+def _read_json_lines(lines: Iterable[str], path: FilePath) -> Iterator[CitedRecord]:
     for number, line in enumerate(lines, 1):
         if line.isspace():
             continue
@@ -114,7 +114,7 @@ def _read_json_lines(lines: Iterable[str], path: FilePath) -> Iterator[Placed]:
             yield error, place
 
 
-def _flatten(node: Any, place: str) -> Iterator[Placed]:
+def _flatten(node: Any, place: str) -> Iterator[CitedRecord]:
     """The questions under a file, an article or a paragraph, each with what it inherits."""
     if isinstance(node, list):
         for index, item in enumerate(node):

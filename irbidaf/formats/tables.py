@@ -29,7 +29,7 @@ _KEYS = {
 csv.field_size_limit(2**31 - 1)
 
 
-def read_table(lines: Iterator[str], path: FilePath) -> Iterator[tuple[Any, str]]:
+def read_table_records(lines: Iterator[str], path: FilePath) -> Iterator[tuple[Any, str]]:
     """Each row as a record, or as an `InputError`, with its place."""
     head = list(islice(lines, _LINES_ABOVE_HEADER))
     header_line, separator, keys = _find_header(head, path)

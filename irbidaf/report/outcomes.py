@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from irbidaf.answers.places import Place
+from irbidaf.answers.character_spans import CharacterSpan
 from irbidaf.answers.predictions import Prediction
 from irbidaf.answers.scoring import compare
 from irbidaf.text.alignment import locate
@@ -27,15 +27,15 @@ class Outcome(NamedTuple):
         return found[1] if found else "other"
 
     @property
-    def predicted_place(self) -> Place | None:
+    def predicted_place(self) -> CharacterSpan | None:
         if not self.prediction.get("best_span_str"):
             return None
-        return Place.of(self.prediction["answers"][0])
+        return CharacterSpan.of(self.prediction["answers"][0])
 
     @property
-    def gold_places(self) -> list[Place]:
+    def gold_places(self) -> list[CharacterSpan]:
         return [
-            Place(number, found.start, found.end)
+            CharacterSpan(number, found.start, found.end)
             for gold in self.example.answers or ()
             for number, passage in enumerate(self.example.passages)
             if (found := locate(gold, [passage]))

@@ -12,7 +12,7 @@ from irbidaf.archives.stored_models import Config
 from irbidaf.errors import InputError
 from irbidaf.formats.shares import HELD_OUT, TRAIN, read_labelled
 from irbidaf.modules.embedders.vector_files import vector_size
-from irbidaf.modules.embedders.word_pieces import read_table
+from irbidaf.modules.embedders.word_pieces import read_piece_vectors
 from irbidaf.runs.fine_tuning import start_from
 
 _READING = ("dataset_reader.token", "dataset_reader.window_")
@@ -86,7 +86,7 @@ def _use_vectors(config: Config, source: str, keep_size: bool) -> None:
     if embedder.get("type") == "word_vectors":
         size = vector_size(source)
     elif embedder.get("type") == "word_pieces":
-        size = min(read_table(source).size(1), embedder["embedding_dim"])
+        size = min(read_piece_vectors(source).size(1), embedder["embedding_dim"])
     else:
         raise InputError(f"{source}: this config has no word vectors or word pieces to replace")
     embedder["pretrained_file"] = source

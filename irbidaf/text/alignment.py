@@ -12,14 +12,14 @@ _INSIDE_A_NUMBER = re.compile(r"(?<=\d)[.,]?\d|(?<=\d[.,])\d")
 _CHANCE_LENGTH = 3
 
 
-class Location(NamedTuple):
+class FoundGold(NamedTuple):
     passage: int
     start: int
     end: int
     repaired: bool  # an offset was given, and was wrong
 
 
-def locate(gold: Gold, passages: Sequence[str]) -> Location | None:
+def locate(gold: Gold, passages: Sequence[str]) -> FoundGold | None:
     """The occurrence nearest to the stated offset, or None if the text is nowhere."""
     text = gold.text.strip()
     hint = max(gold.start or 0, 0) + len(gold.text) - len(gold.text.lstrip())
@@ -29,7 +29,7 @@ def locate(gold: Gold, passages: Sequence[str]) -> Location | None:
             # Many files write 0 for an offset that they do not know.
             by_chance = gold.start == 0 and _cut_at(passage, stop) == _INSIDE_A_WORD
             if passage.startswith(text, hint) and not by_chance:
-                return Location(number, hint, stop, repaired=False)
+                return FoundGold(number, hint, stop, repaired=False)
 
     loose = re.compile(r"\s+".join(map(re.escape, text.split())), re.IGNORECASE)
     ranked = []
@@ -38,8 +38,8 @@ def locate(gold: Gold, passages: Sequence[str]) -> Location | None:
             # With no offset to go by, "art" means the word, not the middle of "party".
             cut = max(_cut_at(passage, edge) for edge in match.span()) * ((gold.start or 0) <= 0)
             if cut != _INSIDE_A_WORD or len(text) > _CHANCE_LENGTH:
-                place = Location(number, *match.span(), repaired=gold.start is not None)
-                ranked.append((cut, match[0] != text, abs(match.start() - hint), place))
+                found = FoundGold(number, *match.span(), repaired=gold.start is not None)
+                ranked.append((cut, match[0] != text, abs(match.start() - hint), found))
     return min(ranked)[-1] if ranked else None
 
 

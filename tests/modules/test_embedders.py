@@ -9,7 +9,7 @@ from allennlp.data import Token, Vocabulary
 
 from irbidaf import InputError
 from irbidaf.data.indexers import WordPieceIndexer
-from irbidaf.modules.embedders.word_pieces import WordPieceVectors, read_table
+from irbidaf.modules.embedders.word_pieces import WordPieceVectors, read_piece_vectors
 from irbidaf.modules.embedders.word_vectors import WordVectors
 from tests.support import assert_close
 
@@ -85,7 +85,7 @@ def test_a_word_is_the_scaled_sum_of_its_pieces(bert):
 
 
 def test_the_whole_width_keeps_the_distances_between_pieces(bert):
-    vocab, original = Vocabulary(), read_table(bert)
+    vocab, original = Vocabulary(), read_piece_vectors(bert)
     table = WordPieceVectors(vocab, original.size(1), bert).table
     a, b = (table[vocab.get_token_index(piece, "word_pieces")] for piece in "ab")
     assert_close((a - b).norm(), (original[5] - original[6]).norm())

@@ -59,7 +59,7 @@ class WordPieceVectors(TokenEmbedder):
 
 
 def _read_pieces(model: str, size: int, unknown: str) -> dict[str, Tensor]:
-    ids, table = _read_ids(model, unknown), read_table(model)
+    ids, table = _read_ids(model, unknown), read_piece_vectors(model)
     if table.size(1) < size:
         raise InputError(
             f"{model}: its table has {table.size(1)} dimensions, fewer than "
@@ -87,7 +87,7 @@ def _read_ids(model: str, unknown: str) -> dict[str, int]:
     return {unknown: ids[own_unknown]} | kept
 
 
-def read_table(model: str) -> Tensor:
+def read_piece_vectors(model: str) -> Tensor:
     path = _model_file(model, "model.safetensors")
     try:
         with safe_open(path, "pt") as file:

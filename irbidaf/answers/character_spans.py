@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 
-class Place(NamedTuple):
+class CharacterSpan(NamedTuple):
     passage: int
     start: int
     end: int
 
     @classmethod
-    def of(cls, answer: Mapping[str, Any]) -> "Place":
+    def of(cls, answer: Mapping[str, Any]) -> "CharacterSpan":
         return cls(answer["passage"], answer["start"], answer["end"])
 
-    def overlaps(self, other: "Place") -> bool:
+    def overlaps(self, other: "CharacterSpan") -> bool:
         return self.passage == other.passage and self.start < other.end and other.start < self.end
