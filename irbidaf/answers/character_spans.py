@@ -1,7 +1,8 @@
 """Where an answer lies, in characters, which do not depend on how a model splits words."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from irbidaf.answers.predictions import Answer
 
 
 class CharacterSpan(NamedTuple):
@@ -10,7 +11,7 @@ class CharacterSpan(NamedTuple):
     end: int
 
     @classmethod
-    def of(cls, answer: Mapping[str, Any]) -> "CharacterSpan":
+    def of(cls, answer: Answer) -> "CharacterSpan":
         return cls(answer["passage"], answer["start"], answer["end"])
 
     def overlaps(self, other: "CharacterSpan") -> bool:

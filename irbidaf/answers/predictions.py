@@ -1,52 +1,65 @@
 """Builds the prediction that users see."""
 
 from collections.abc import Sequence
-from itertools import islice
 from numbers import Real
-from typing import Any
+from typing import Any, NotRequired, Required, TypedDict
 
 import numpy as np
 
 from irbidaf.answers.calibration import Calibration
-from irbidaf.answers.ranking import (
-    Span,
-    WindowLogits,
-    log_sum_exp,
-    no_answer_probability,
-    rank_spans,
-)
-from irbidaf.answers.spans import Scores, SpanSearch
+from irbidaf.answers.candidates import Candidate
+from irbidaf.answers.ranking import Ranking, log_sum_exp
+from irbidaf.answers.spans import Scores
 from irbidaf.errors import InputError
-from irbidaf.text.queries import Query
-
-Prediction = dict[str, Any]
 
 
-def predict(
-    query: Query,
-    logits: Sequence[WindowLogits],
-    search: SpanSearch,
-    calibration: Calibration,
-    attention: Sequence[Any] = (),
-) -> Prediction:
-    """`attention` has a passage-by-question matrix for each window, if details are wanted."""
-    example = query.example
+class Answer(TypedDict):
+    text: str
+    start: int
+    end: int
+    passage: int
+    score: float
+    # For a passage that came from a file.
+    file: NotRequired[str]
+    line: NotRequired[int]
+
+
+class Prediction(TypedDict, total=False):
+    """A plain dictionary, whose fields docs/usage.md explains. It has `error`, or the next four."""
+
+    id: Required[Any]
+    error: str
+    best_span_str: str
+    best_span: list[int]
+    no_answer_probability: float | None
+    answers: list[Answer]
+    # For a question that asks for details.
+    question_tokens: list[str]
+    passage_tokens: list[str]
+    token_offsets: list[list[int]]
+    span_start_logits: list[float]
+    span_start_probs: list[float]
+    span_end_logits: list[float]
+    span_end_probs: list[float]
+    passage_question_attention: list[list[float]]
+
+
+def to_prediction(ranking: Ranking, calibration: Calibration) -> Prediction:
+    """Gives the question's `top_k` candidates as answers, with calibrated scores."""
+    example = ranking.query.example
     if example.error:
         return {"id": example.id, "error": example.error}
-    spans = list(islice(rank_spans(query, logits, search), min(example.top_k, 2**31)))
-    if not spans:
+    if not ranking.candidates:
         return {"id": example.id, "error": "the model's scores are not finite numbers"}
-    answers = [_answer(query, span, calibration) for span in spans]
-    prediction = {
+    best = ranking.candidates[0]
+    prediction: Prediction = {
         "id": example.id,
-        "best_span_str": answers[0]["text"],
-        "best_span": [spans[0].first, spans[0].last],
-        "no_answer_probability": no_answer_probability(logits),
-        "answers": answers,
+        "best_span_str": best.text,
+        "best_span": [best.first, best.last],
+        "no_answer_probability": ranking.no_answer_probability,
+        "answers": [_answer(found, calibration) for found in ranking.candidates[: example.top_k]],
     }
-    if example.details:
-        prediction |= _details(query, query.windows[spans[0].window].passage, logits, attention)
-    return prediction
+    return _with_details(prediction, ranking) if example.details else prediction
 
 
 def check_threshold(no_answer_threshold: float | None, has_no_answer: bool, model: object) -> None:
@@ -67,22 +80,19 @@ def withhold(prediction: Prediction, no_answer_threshold: float | None) -> Predi
     return prediction | {"best_span_str": "", "best_span": [-1, -1]}
 
 
-def _answer(query: Query, span: Span, calibration: Calibration) -> dict[str, Any]:
-    number = query.windows[span.window].passage
-    start, end = query.passages[number].characters(span.first, span.last)
+def _answer(candidate: Candidate, calibration: Calibration) -> Answer:
     return {
-        "text": query.passages[number].text[start:end],
-        "start": start,
-        "end": end,
-        "passage": number,
-        "score": calibration(span.probability),
+        "text": candidate.text,
+        "start": candidate.start,
+        "end": candidate.end,
+        "passage": candidate.passage,
+        "score": calibration(candidate.probability),
     }
 
 
-def _details(
-    query: Query, number: int, logits: Sequence[WindowLogits], attention: Sequence[Scores]
-) -> Prediction:
-    """The winning passage, each word as seen by the window that owns it."""
+def _with_details(prediction: Prediction, ranking: Ranking) -> Prediction:
+    """Adds the winning passage, each word as seen by the window that owns it."""
+    query, number = ranking.query, ranking.candidates[0].passage
 
     def join(rows: Sequence[Scores]) -> Scores:
         return np.concatenate(
@@ -93,17 +103,17 @@ def _details(
             ]
         )
 
-    details: Prediction = {
+    start = join([window.start for window in ranking.logits])
+    end = join([window.end for window in ranking.logits])
+    prediction = prediction | {
         "question_tokens": query.question.words,
         "passage_tokens": query.passages[number].words,
         "token_offsets": query.passages[number].offsets.tolist(),
+        "span_start_logits": start.tolist(),
+        "span_start_probs": np.exp(start - log_sum_exp(start)).tolist(),
+        "span_end_logits": end.tolist(),
+        "span_end_probs": np.exp(end - log_sum_exp(end)).tolist(),
     }
-    for name, scores in (
-        ("start", join([window.start for window in logits])),
-        ("end", join([window.end for window in logits])),
-    ):
-        details[f"span_{name}_logits"] = scores.tolist()
-        details[f"span_{name}_probs"] = np.exp(scores - log_sum_exp(scores)).tolist()
-    if attention:
-        details["passage_question_attention"] = join(attention).tolist()
-    return details
+    if ranking.attention:
+        prediction["passage_question_attention"] = join(ranking.attention).tolist()
+    return prediction

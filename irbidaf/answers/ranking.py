@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from irbidaf.answers.candidates import Candidate
 from irbidaf.answers.spans import Scores, SpanSearch
 from irbidaf.text.queries import Query
 
@@ -23,11 +24,28 @@ class WindowLogits(NamedTuple):
     no_answer: float | None = None
 
 
-class Span(NamedTuple):
-    window: int
-    first: int  # counted in the passage's words, like `last`, which is inclusive
-    last: int
-    probability: float
+class Ranking(NamedTuple):
+    """What a model makes of one question. A second stage gives it back with fields replaced."""
+
+    query: Query
+    candidates: list[Candidate]  # the best first
+    no_answer_probability: float | None
+    # One for each window, to show as details. `attention` is passage by question, or is empty.
+    logits: Sequence[WindowLogits]
+    attention: Sequence[Scores]
+
+
+def rank(
+    query: Query,
+    logits: Sequence[WindowLogits],
+    search: SpanSearch,
+    attention: Sequence[Scores] = (),
+    at_least: int = 1,
+) -> Ranking:
+    """Lists the question's `top_k` candidates, or `at_least` for a stage that will choose again."""
+    count = 0 if query.example.error else min(max(query.example.top_k, at_least), 2**31)
+    candidates = list(islice(_different_candidates(query, logits, search), count))
+    return Ranking(query, candidates, no_answer_probability(logits), logits, attention)
 
 
 def log_sum_exp(scores: Scores) -> float:
@@ -50,30 +68,27 @@ def no_answer_probability(logits: Sequence[WindowLogits]) -> float | None:
     return sigmoid(min(scores)) if scores else None
 
 
-def rank_spans(query: Query, logits: Sequence[WindowLogits], search: SpanSearch) -> Iterator[Span]:
-    """Spans from best to worst; none overlaps a better one, or repeats its text.
+def _different_candidates(
+    query: Query, logits: Sequence[WindowLogits], search: SpanSearch
+) -> Iterator[Candidate]:
+    """From best to worst; none overlaps a better one, or repeats its text.
 
     Windows that agree would share one answer's probability, so among the leading spans, as many
     as there are windows, a text gets the sum of its repeats.
     """
-
-    def text_of(span: Span) -> str:
-        passage = query.passages[query.windows[span.window].passage]
-        return answer_key(passage.text[slice(*passage.characters(span.first, span.last))])
-
     spans = _disjoint_spans(query, logits, search)
-    by_text: dict[str, Span] = {}
+    by_text: dict[str, Candidate] = {}
     for span in islice(spans, len(query.windows)):
-        if best := by_text.get(text := text_of(span)):
+        if best := by_text.get(text := answer_key(span.text)):
             span = best._replace(probability=min(best.probability + span.probability, 1.0))
         by_text[text] = span
     yield from sorted(by_text.values(), key=lambda span: -span.probability)
-    yield from (span for span in spans if by_text.setdefault(text_of(span), span) is span)
+    yield from (span for span in spans if by_text.setdefault(answer_key(span.text), span) is span)
 
 
 def _disjoint_spans(
     query: Query, logits: Sequence[WindowLogits], search: SpanSearch
-) -> Iterator[Span]:
+) -> Iterator[Candidate]:
     """Spans from best to worst; none overlaps a better one.
 
     Taking a span leaves a free stretch on either side of it, and the next span is the best of
@@ -102,7 +117,8 @@ def _disjoint_spans(
         blocker = next((s for s in taken.get(number, ()) if s[0] <= last and first <= s[1]), None)
         if blocker is None:
             taken.setdefault(number, []).append((first, last))
-            yield Span(index, first, last, min(answerable * math.exp(-cost), 1.0))
+            probability = min(answerable * math.exp(-cost), 1.0)
+            yield Candidate.of_words(query, number, first, last, probability)
         first, last = blocker or (first, last)
         offer(index, low, first)
         offer(index, last + 1, high)

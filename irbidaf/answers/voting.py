@@ -3,16 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from statistics import fmean
-from typing import Any
 
 import numpy as np
 
 from irbidaf.answers.character_spans import CharacterSpan
-from irbidaf.answers.predictions import Prediction
+from irbidaf.answers.predictions import Answer, Prediction
 from irbidaf.answers.ranking import WindowLogits, answer_key, log_sum_exp
 from irbidaf.answers.spans import Scores
-
-Answer = dict[str, Any]
 
 # Each reduces the members' log-probabilities, of shape (members, words).
 POOLS: dict[str, Callable[[Scores], Scores]] = {
@@ -36,7 +33,7 @@ def vote(predictions: Sequence[Prediction], top_k: int) -> Prediction:
         votes[CharacterSpan.of(prediction["answers"][0])].append(prediction["answers"][0]["score"])
         for answer in prediction["answers"]:
             listings[CharacterSpan.of(answer)].append(answer)
-    candidates = [
+    candidates: list[Answer] = [
         listed[0] | {"score": sum(answer["score"] for answer in listed) / len(predictions)}
         for listed in listings.values()
     ]
@@ -52,8 +49,7 @@ def vote(predictions: Sequence[Prediction], top_k: int) -> Prediction:
     voters = (
         p for p in predictions if CharacterSpan.of(p["answers"][0]) == CharacterSpan.of(answers[0])
     )
-    doubts = [p["no_answer_probability"] for p in predictions]
-    doubts = [doubt for doubt in doubts if doubt is not None]
+    doubts = [doubt for p in predictions if (doubt := p["no_answer_probability"]) is not None]
     return max(voters, key=lambda voter: voter["answers"][0]["score"]) | {
         "answers": answers,
         "no_answer_probability": fmean(doubts) if doubts else None,

@@ -13,7 +13,8 @@ from allennlp.nn.util import move_to_device
 from torch import Tensor, nn
 
 from irbidaf.answers.calibration import Calibration
-from irbidaf.answers.predictions import Prediction, predict
+from irbidaf.answers.predictions import Prediction, to_prediction
+from irbidaf.answers.ranking import rank
 from irbidaf.answers.voting import METHODS, pool_logits, vote
 from irbidaf.models.question_answerer import QuestionAnswerer
 from irbidaf.text.queries import Query
@@ -91,7 +92,7 @@ class Ensemble(QuestionAnswerer):
             pooled = [pool_logits(window, self._method) for window in zip(*logits, strict=True)]
             attention = [np.mean(window, 0) for window in zip(*attentions, strict=True)]
             decoder = self.members[0].span_decoder
-            predictions.append(predict(query, pooled, decoder, calibration, attention))
+            predictions.append(to_prediction(rank(query, pooled, decoder, attention), calibration))
         return predictions
 
     def _inputs(self, number: int, queries: list[Query]) -> dict[str, Any]:

@@ -15,7 +15,8 @@ from allennlp.nn import InitializerApplicator
 from torch import Tensor
 
 from irbidaf.answers.calibration import Calibration
-from irbidaf.answers.predictions import Prediction, predict
+from irbidaf.answers.predictions import Prediction, to_prediction
+from irbidaf.answers.ranking import rank
 from irbidaf.data.indexers import FEATURES
 from irbidaf.models.question_answerer import QuestionAnswerer
 from irbidaf.models.window_outputs import WindowOutputs, take_rows
@@ -156,7 +157,7 @@ class IrBidaf(QuestionAnswerer):
     def _predict(self, queries: list[Query], outputs: WindowOutputs) -> list[Prediction]:
         calibration = Calibration(*self.calibration.tolist())
         return [
-            predict(query, logits, self.span_decoder, calibration, attention)
+            to_prediction(rank(query, logits, self.span_decoder, attention), calibration)
             for query, (logits, attention) in zip(queries, outputs.by_query(queries), strict=True)
         ]
 

@@ -13,8 +13,8 @@ import safetensors.numpy
 
 from irbidaf.answers import spans
 from irbidaf.answers.calibration import Calibration
-from irbidaf.answers.predictions import Prediction, predict
-from irbidaf.answers.ranking import WindowLogits
+from irbidaf.answers.predictions import Prediction, to_prediction
+from irbidaf.answers.ranking import Ranking, WindowLogits, rank
 from irbidaf.answers.spans import Scores
 from irbidaf.errors import InputError
 from irbidaf.files import FilePath
@@ -70,6 +70,9 @@ class OnnxAnswerer:
         self.has_no_answer = any(out.name == "no_answer" for out in self._session.get_outputs())
 
     def __call__(self, examples: Sequence[Example]) -> list[Prediction]:
+        return [to_prediction(ranking, self._calibration) for ranking in self.rankings(examples)]
+
+    def rankings(self, examples: Sequence[Example], at_least: int = 1) -> list[Ranking]:
         queries = list(map(self._make_query, examples))
         jobs = [(query, window) for query in queries for window in query.windows]
         if min(self._threads, len(jobs)) > 1:
@@ -77,11 +80,11 @@ class OnnxAnswerer:
                 results = iter(list(pool.map(self._read, jobs)))
         else:
             results = map(self._read, jobs)
-        predictions = []
+        rankings = []
         for query in queries:
             logits, attention = zip(*islice(results, len(query.windows)), strict=True)
-            predictions.append(predict(query, logits, self._search, self._calibration, attention))
-        return predictions
+            rankings.append(rank(query, logits, self._search, attention, at_least))
+        return rankings
 
     def _read(self, job: tuple[Query, Window]) -> tuple[WindowLogits, Scores | None]:
         query, window = job

@@ -1,8 +1,8 @@
 """What `irbidaf.load` returns."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from numbers import Integral
-from typing import Any
+from typing import Any, Protocol
 
 from irbidaf.answers.predictions import Prediction, check_threshold, withhold
 from irbidaf.errors import InputError
@@ -15,6 +15,15 @@ Request = Mapping[str, Any] | tuple[str, str | Sequence[str]] | Example
 
 # Questions are answered in chunks, so that memory does not grow with the input.
 _CHUNK_QUESTIONS, _CHUNK_CHARACTERS = 256, 250_000
+
+
+class Answerer(Protocol):
+    """What runs a stored model. Several threads may call one at once."""
+
+    has_no_answer: bool
+
+    def __call__(self, examples: Sequence[Example]) -> list[Prediction]:
+        """A prediction or an error record for each example, in order."""
 
 
 class Reader:
@@ -32,7 +41,7 @@ class Reader:
             if value is not None and (not isinstance(value, Integral) or value < 1):
                 raise InputError(f"{name} must be a whole number of at least 1, not {value!r}")
         path = model_path(path)
-        self._answer = _answerer_class(path)(path, threads, max_answer_length)
+        self._answer = _load_answerer(path, threads, max_answer_length)
         check_threshold(no_answer_threshold, self._answer.has_no_answer, path)
         self._no_answer_threshold = no_answer_threshold
 
@@ -56,15 +65,15 @@ class Reader:
                 yield withhold(prediction, self._no_answer_threshold)
 
 
-def _answerer_class(path: FilePath) -> Callable[..., Any]:
+def _load_answerer(path: FilePath, threads: int | None, max_answer_length: int | None) -> Answerer:
     if is_export(path):
         from irbidaf.runtime.onnx_answerer import OnnxAnswerer
 
-        return OnnxAnswerer
+        return OnnxAnswerer(path, threads, max_answer_length)
     require_training_extra(f"{path}: an AllenNLP archive")
     from irbidaf.archives.answerer import ArchiveAnswerer
 
-    return ArchiveAnswerer
+    return ArchiveAnswerer(path, threads, max_answer_length)
 
 
 def _to_example(request: Request, top_k: int) -> Example:

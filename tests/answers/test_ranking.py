@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from irbidaf.answers.calibration import Calibration
-from irbidaf.answers.predictions import predict, withhold
-from irbidaf.answers.ranking import WindowLogits, answer_key
+from irbidaf.answers.candidates import Candidate
+from irbidaf.answers.predictions import to_prediction, withhold
+from irbidaf.answers.ranking import WindowLogits, answer_key, rank
 from irbidaf.answers.spans import best_pair
 from tests.support import query_of, scores, spans
 
@@ -17,7 +18,7 @@ def window(start, end, no_answer=None):
 
 
 def answer(query, *logits):
-    return predict(query, logits, best_pair, Calibration())
+    return to_prediction(rank(query, logits, best_pair), Calibration())
 
 
 def test_a_score_is_the_product_of_the_two_probabilities():
@@ -32,6 +33,26 @@ def test_a_score_is_the_product_of_the_two_probabilities():
             {"text": ".", "start": 9, "end": 10, "passage": 0, "score": pytest.approx(0.03)},
         ],
     }
+
+
+def test_a_candidate_has_its_place_in_characters_and_in_words():
+    logits = [window([0.1, 0.7, 0.2], [0.1, 0.3, 0.6])]
+    assert rank(query_of("", "in  May 1911"), logits, best_pair).candidates == [
+        Candidate("May 1911", 1, start=4, end=12, first=1, last=2, probability=pytest.approx(0.42))
+    ]
+
+
+def test_a_second_stage_chooses_among_more_candidates_than_are_shown():
+    logits = [window([1.0], [1.0], -np.log(3)), window([1.0], [1.0], 0.0)]
+    ranking = rank(query_of("Ada", "Bruno", details=True), logits, best_pair, at_least=5)
+    ada, bruno = ranking.candidates
+    reread = ranking._replace(
+        candidates=[bruno._replace(probability=0.75), ada], no_answer_probability=0.125
+    )
+    prediction = to_prediction(reread, Calibration(slope=2))
+    assert (prediction["best_span_str"], prediction["passage_tokens"]) == ("Bruno", ["Bruno"])
+    assert scores(prediction) == pytest.approx([0.9])  # odds of 3, squared
+    assert prediction["no_answer_probability"] == 0.125
 
 
 def test_passages_weigh_as_their_odds_of_holding_the_answer():
