@@ -13,6 +13,7 @@ from irbidaf.cli.arguments import add_reader_arguments, add_top_k, load_reader
 from irbidaf.cli.display import marked_sentence, printable
 from irbidaf.files import STANDARD_INPUT, read_text
 from irbidaf.text.limits import MAX_PASSAGE_CHARACTERS, refusal
+from irbidaf.text.sentences import line_number
 
 _LIKELY = 0.5
 
@@ -35,7 +36,7 @@ def run(options: argparse.Namespace) -> int:
     prediction = load_reader(options).ask(options.question, texts, options.top_k)
     for answer in prediction["answers"]:
         answer["file"] = names[answer["passage"]]
-        answer["line"] = 1 + texts[answer["passage"]].count("\n", 0, answer["start"])
+        answer["line"] = line_number(texts[answer["passage"]], answer["start"])
     if options.json:
         print(json.dumps(prediction))
         return 0

@@ -7,7 +7,8 @@ from typing import Any
 
 from tqdm import tqdm
 
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?])[\"'”’)\]]*\s+(?=[^a-z])|(?<=[。！？])|\n\s*\n")
+from irbidaf.text.sentences import sentence_around
+
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _MOST_CONTEXT = 160
 
@@ -19,12 +20,9 @@ def printable(text: str) -> str:
 
 def marked_sentence(text: str, start: int, end: int, bold: bool = False) -> str:
     """The sentence around `text[start:end]`, with that part in double brackets."""
-    low, high = max(start - _MOST_CONTEXT, 0), min(end + _MOST_CONTEXT, len(text))
-    breaks = list(_SENTENCE_BREAK.finditer(text, low, high))
-    opening = next((found.end() for found in reversed(breaks) if found.end() <= start), None)
-    closing = next((found.end() for found in breaks if found.start() >= end), None)
-    before = text[opening:start] if opening else "…" * (low > 0) + text[low:start]
-    after = text[end:closing] if closing else text[end:high] + "…" * (high < len(text))
+    sentence = sentence_around(text, start, end, _MOST_CONTEXT)
+    before = "…" * sentence.cut_at_start + text[sentence.start : start]
+    after = text[end : sentence.end] + "…" * sentence.cut_at_end
     answer = f"[[{printable(text[start:end])}]]"
     if bold:
         answer = f"\x1b[1m{answer}\x1b[0m"
