@@ -11,7 +11,7 @@ import sys
 import irbidaf
 from irbidaf.cli.arguments import add_reader_arguments, add_top_k, load_reader
 from irbidaf.cli.display import marked_sentence, printable
-from irbidaf.files import STANDARD_INPUT, read_text
+from irbidaf.formats.sources import STANDARD_INPUT, read_text
 from irbidaf.text.limits import MAX_PASSAGE_CHARACTERS, refusal
 from irbidaf.text.sentences import line_number
 

@@ -18,7 +18,8 @@ from irbidaf.data.indexers import FEATURES, WordFeatureIndexer
 from irbidaf.data.row_making import make_rows
 from irbidaf.data.tokenizers import as_splitter
 from irbidaf.data.training_rows import Row, Summary, usable_queries
-from irbidaf.formats.shares import paragraph_key, read_share
+from irbidaf.formats.shares import file_of, paragraph_key, read_share
+from irbidaf.formats.sources import fetch
 from irbidaf.text.examples import Example
 from irbidaf.text.queries import Query, QueryMaker
 
@@ -27,6 +28,10 @@ logger = logging.getLogger(__name__)
 NO_SPAN = (-1, -1)
 # Enough for all of SQuAD's paragraphs, in whatever order their questions come.
 _REMEMBERED_IN_TRAINING = 16_000_000
+_PASS_LOCAL_DATA = (
+    "pass a local file: TRAIN=FILE to `make train`, or "
+    """--overrides '{"train_data_path": "FILE", "validation_data_path": "FILE"}'"""
+)
 
 # Tokens are never changed, so one for each distinct word saves most of an Instance's memory.
 _token = lru_cache(maxsize=2**17)(Token)
@@ -86,7 +91,7 @@ class ExtractiveQaReader(DatasetReader):
     def _read(self, file_path: str) -> Iterator[Instance]:
         if self.for_training:
             return map(self.row_to_instance, self.shard_iterable(self.read_rows(file_path)))
-        examples = self._counted(read_share(file_path), file_path)
+        examples = self._counted(_read_examples(file_path), file_path)
         # Distributed validation ends when any worker runs out, so only loader workers take shares.
         if worker := self.get_worker_info():
             examples = islice(examples, worker.id, None, worker.num_workers)
@@ -97,7 +102,7 @@ class ExtractiveQaReader(DatasetReader):
         summary = Summary()
         examples = (
             example
-            for example in read_share(file_path)
+            for example in _read_examples(file_path)
             if self._fold is None or paragraph_key(example) % self._num_folds != self._fold
         )
         queries = usable_queries(map(self.make_query, examples), summary, *self._max_lengths)
@@ -138,6 +143,12 @@ class ExtractiveQaReader(DatasetReader):
             yield example
         if refused:
             logger.warning("%s: %d empty or oversized questions score 0", file_path, refused)
+
+
+def _read_examples(file_path: str) -> Iterator[Example]:
+    # The shipped configs name URLs, so whoever meets this fault may have named no file at all.
+    fetch(file_of(file_path), _PASS_LOCAL_DATA)
+    return read_share(file_path)
 
 
 def _instance(question: Sequence[str], windows: Sequence[Sequence[str]]) -> Instance:

@@ -4,8 +4,9 @@ import json
 from collections import defaultdict
 
 from irbidaf.errors import InputError
-from irbidaf.files import FilePath, read_lines
+from irbidaf.files import FilePath
 from irbidaf.formats.questions import parse_json
+from irbidaf.formats.sources import read_lines
 from irbidaf.text.examples import field
 
 

@@ -10,7 +10,8 @@ from itertools import chain
 from typing import Any
 
 from irbidaf.errors import InputError
-from irbidaf.files import FilePath, read_lines, require_utf8
+from irbidaf.files import FilePath, require_utf8
+from irbidaf.formats.sources import read_lines
 from irbidaf.formats.tables import read_table_records
 from irbidaf.text.examples import Example, field, parse_example, parse_request, record_id
 

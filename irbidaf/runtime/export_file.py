@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from irbidaf.errors import InputError
-from irbidaf.files import FilePath, open_bytes, replacing
+from irbidaf.files import FilePath, open_local, replacing
 
 FORMAT, VERSION = "irbidaf export", 1
 BUNDLED = Path(__file__).parents[1] / "bundled" / "reader.irbidaf"
@@ -35,7 +35,7 @@ def is_export(path: FilePath) -> bool:
     """True for an export, and false for what should be an AllenNLP archive or a run's folder."""
     if Path(path).is_dir():
         return False
-    with open_bytes(path, unzip=False) as file:
+    with open_local(path) as file:
         magic = file.read(2)
     if magic not in (b"PK", b"\x1f\x8b"):
         cause = (
@@ -59,7 +59,7 @@ def write_export(path: FilePath, settings: Mapping[str, Any], members: Mapping[s
 def open_export(path: FilePath) -> Iterator[tuple[dict[str, Any], zipfile.ZipFile]]:
     """The manifest and the members. A fault met inside the block is blamed on the file."""
     try:
-        with open_bytes(path, unzip=False) as raw, zipfile.ZipFile(raw) as file:
+        with open_local(path) as raw, zipfile.ZipFile(raw) as file:
             manifest = json.loads(file.read(MANIFEST)) if MANIFEST in file.namelist() else None
             if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
                 raise InputError(f"{path}: a zip file, but not an irbidaf export")

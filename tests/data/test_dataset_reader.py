@@ -110,3 +110,14 @@ def test_loader_workers_read_each_question_once(few_questions):
     with open(few_questions) as file:
         paragraphs = json.load(file)["data"][0]["paragraphs"]
     assert sorted(found) == sorted(qa["id"] for part in paragraphs for qa in part["qas"])
+
+
+@pytest.mark.parametrize("for_training", [False, True])
+def test_a_failed_download_says_how_to_train_on_a_local_file(for_training, monkeypatch):
+    def refuse(_):
+        raise ConnectionError
+
+    monkeypatch.setattr("cached_path.cached_path", refuse)
+    reader = DatasetReader.by_name("extractive_qa")(for_training=for_training)
+    with pytest.raises(InputError, match=r"train\.json: cannot download.*TRAIN=FILE"):
+        list(reader.read("https://example.invalid/train.json#train"))

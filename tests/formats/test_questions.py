@@ -162,7 +162,7 @@ def test_a_failed_download_says_what_to_pass(monkeypatch):
         raise ConnectionError
 
     monkeypatch.setattr("cached_path.cached_path", refuse)
-    with pytest.raises(InputError, match=r"cannot download.*TRAIN=FILE"):
+    with pytest.raises(InputError, match=r"cannot download.*pass a local file$"):
         list(read_examples("https://example.invalid/train.json"))
 
 

@@ -15,7 +15,7 @@ from allennlp.modules.token_embedders.embedding import (
 from numpy.typing import NDArray
 
 from irbidaf.errors import InputError
-from irbidaf.files import fetch
+from irbidaf.formats.sources import fetch
 
 Vector = NDArray[np.float16]
 
