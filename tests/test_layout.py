@@ -11,7 +11,7 @@ WITHOUT_TORCH = ["errors", "files", "text", "formats", "answers", "documents", "
 ORDER = [
     *WITHOUT_TORCH,
     *("compat", "data", "modules", "training", "models", "predictors", "archives", "export"),
-    *("runs", "report", "server", "integrations", "cli"),
+    *("runs", "plugin", "report", "server", "integrations", "cli"),
 ]
 TRAINING_LIBRARIES = {"torch", "allennlp", "allennlp_models"}
 # Modules that import from further down, which they do only once they are used.

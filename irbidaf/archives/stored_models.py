@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,7 +12,6 @@ import safetensors.numpy
 import safetensors.torch
 import torch
 from allennlp.common.plugins import import_plugins
-from allennlp.common.util import import_module_and_submodules
 from allennlp.data import Vocabulary
 from allennlp.models.archival import CONFIG_NAME, Archive, get_weights_path, load_archive
 from torch import Tensor
@@ -38,9 +38,9 @@ class StoredModel(NamedTuple):
 
 @cache
 def register_parts() -> None:
-    """What `--include-package irbidaf` does. Users' own parts come from `.allennlp_plugins`."""
+    """Ours, and the users' own that `.allennlp_plugins` names."""
     import_plugins()
-    import_module_and_submodules("irbidaf")
+    import_module("irbidaf.plugin")
 
 
 def explain(error: Exception) -> str:

@@ -64,7 +64,7 @@ def run(options: argparse.Namespace) -> int:
                 Params(config),
                 options.run,
                 recover=begun,
-                include_package=["irbidaf"],
+                include_package=["irbidaf.plugin"],
                 file_friendly_logging=not sys.stderr.isatty(),
                 return_model=False,
             )
