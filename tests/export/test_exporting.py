@@ -76,8 +76,7 @@ def test_other_models_are_refused_by_name(name, part, tiny_config, cli, tmp_path
     archive = train(tiny_config(name), tmp_path / "run")
     status, _, errors = cli("export", archive, "--output", tmp_path / "no.irbidaf")
     assert status == 2
-    assert f"{archive}: an export cannot hold" in errors
-    assert part in errors or "cnn" in errors
+    assert f'{archive}: an export cannot hold "{part}" (model.' in errors
     assert not (tmp_path / "no.irbidaf").exists()
 
 
