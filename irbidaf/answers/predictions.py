@@ -22,6 +22,8 @@ class Answer(TypedDict):
     # For a passage that came from a file.
     file: NotRequired[str]
     line: NotRequired[int]
+    # For a passage that was given as a mapping: its keys other than "text".
+    meta: NotRequired[dict[str, Any]]
 
 
 class Prediction(TypedDict, total=False):
@@ -59,6 +61,9 @@ def to_prediction(ranking: Ranking, calibration: Calibration) -> Prediction:
         "no_answer_probability": ranking.no_answer_probability,
         "answers": [_answer(found, calibration) for found in ranking.candidates[: example.top_k]],
     }
+    for answer in prediction["answers"] if example.metas else ():
+        if (meta := example.metas[answer["passage"]]) is not None:
+            answer["meta"] = dict(meta)
     return _with_details(prediction, ranking) if example.details else prediction
 
 

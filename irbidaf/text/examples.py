@@ -34,6 +34,13 @@ class Example:
     details: bool = False
     # Why the question cannot be answered. It still travels, so that output keeps the input's order.
     error: str | None = None
+    # What stands above each passage, such as its title. Empty when none has a heading.
+    headings: tuple[str, ...] = ()
+    # The other keys of each passage that was given as a mapping. Empty when none was.
+    metas: tuple[Mapping[str, Any] | None, ...] = ()
+
+    def heading(self, passage: int) -> str:
+        return self.headings[passage] if self.headings else ""
 
     @property
     def gold_texts(self) -> list[str]:
@@ -44,12 +51,13 @@ def parse_example(record: Any, top_k: int = 1, with_answers: bool = True) -> Exa
     """Raises `InputError` for a wrong shape; an empty or oversized text only sets `error`."""
     if not isinstance(record, Mapping):
         raise InputError(f"expected a JSON object, found {describe(record)}")
-    question, passages = field(record, "question", str), _passages(record)
+    question, (passages, metas) = field(record, "question", str), _passages(record)
     if record.get("top_k") is not None:
         top_k = record["top_k"]
     if not isinstance(top_k, Integral) or isinstance(top_k, bool) or top_k < 1:
         raise InputError(f'"top_k" must be a whole number of at least 1, not {top_k!r}')
     title = record.get("title")
+    headings = tuple(_heading(meta) or _heading(record) for meta in metas)
     return Example(
         id=record_id(record),
         question=question,
@@ -59,6 +67,8 @@ def parse_example(record: Any, top_k: int = 1, with_answers: bool = True) -> Exa
         top_k=int(top_k),
         details=record.get("details") is not None and field(record, "details", bool),
         error=refusal(question, passages),
+        headings=headings if any(headings) else (),
+        metas=metas if any(meta is not None for meta in metas) else (),
     )
 
 
@@ -100,17 +110,28 @@ def field(record: Any, key: str, kind: type) -> Any:
     return record[key]
 
 
-def _passages(record: Mapping[str, Any]) -> tuple[str, ...]:
+def _passages(record: Mapping[str, Any]) -> tuple[tuple[str, ...], tuple[Any, ...]]:
+    """Each passage's text, and its other keys if it is a mapping."""
     keys = [key for key in ("passage", "context", "passages") if key in record]
     if not keys:
         raise InputError('the key "passage" (or "context", or "passages") is missing')
     key = next((key for key in keys if record[key] is not None), keys[0])
-    if key != "passages":
-        return (field(record, key, str),)
-    for index, passage in enumerate(field(record, key, list)):
-        if not isinstance(passage, str):
-            raise InputError(f'"passages"[{index}] must be a string, not {describe(passage)}')
-    return tuple(record[key])
+    given = field(record, key, list) if key == "passages" else [record[key]]
+    texts, metas = [], []
+    for index, passage in enumerate(given):
+        is_mapping = isinstance(passage, Mapping) and isinstance(passage.get("text"), str)
+        if not is_mapping and not isinstance(passage, str):
+            name = f'"passages"[{index}]' if key == "passages" else f'"{key}"'
+            lack = ' without a string as its "text"' * isinstance(passage, Mapping)
+            raise InputError(f"{name} must be a string, not {describe(passage)}{lack}")
+        texts.append(passage["text"] if is_mapping else passage)
+        metas.append({k: v for k, v in passage.items() if k != "text"} if is_mapping else None)
+    return tuple(texts), tuple(metas)
+
+
+def _heading(holder: Mapping[str, Any] | None) -> str:
+    heading = holder and holder.get("heading")
+    return heading if isinstance(heading, str) else ""
 
 
 def _answers(record: Mapping[str, Any], passages: tuple[str, ...]) -> tuple[Gold, ...] | None:

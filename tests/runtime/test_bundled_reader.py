@@ -66,3 +66,10 @@ def test_it_needs_neither_torch_nor_spacy_nor_allennlp():
     lines = subprocess.check_output(command, text=True).splitlines()
     assert lines[0].startswith("Ingrid Halloran")
     assert lines[-1] == "set()"
+
+
+def test_a_passage_given_as_a_mapping_gets_its_other_keys_back():
+    passages = ["Rain fell all week.", {"text": "The lamp was lit in 1874.", "page": 3}]
+    prediction = irbidaf.load().ask("When was the lamp lit?", passages, top_k=9)
+    metas = {answer["passage"]: answer.get("meta") for answer in prediction["answers"]}
+    assert (prediction["best_span_str"], metas) == ("1874", {0: None, 1: {"page": 3}})
