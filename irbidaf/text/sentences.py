@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?])[\"'”’)\]]*\s+(?=[^a-z])|(?<=[。！？])|\n\s*\n")
+SENTENCE_BREAK = re.compile(r"(?<=[.!?])[\"'”’)\]]*\s+(?=[^a-z])|(?<=[。！？])|\n\s*\n")
 
 
 class Sentence(NamedTuple):
@@ -17,7 +17,7 @@ class Sentence(NamedTuple):
 def sentence_around(text: str, start: int, end: int, reach: int) -> Sentence:
     """What holds `text[start:end]`, with at most `reach` characters on either side of it."""
     low, high = max(start - reach, 0), min(end + reach, len(text))
-    breaks = list(_SENTENCE_BREAK.finditer(text, low, high))
+    breaks = list(SENTENCE_BREAK.finditer(text, low, high))
     opening = next((found.end() for found in reversed(breaks) if found.end() <= start), None)
     closing = next((found.end() for found in breaks if found.start() >= end), None)
     return Sentence(

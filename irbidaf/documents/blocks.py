@@ -1,0 +1,65 @@
+"""What every format is read into: headings, paragraphs, items and rows."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
+from typing import Literal, NamedTuple
+
+from irbidaf.documents.traced import Traced
+
+Kind = Literal["title", "heading", "paragraph", "item", "code"]
+
+_KEY = re.compile(r"\s*\w[\w.'’/&()#-]*(?: [\w.'’/&()#-]+){0,4} ?:(?:\s|$)")
+
+
+class Block(NamedTuple):
+    """A line break in `text` is a wrapped line, except in code. A table's row is an item.
+
+    A title names the document and is not read. An empty heading ends the section of its level.
+    """
+
+    text: Traced
+    kind: Kind = "paragraph"
+    level: int = 0  # a heading's rank, from 1, or how many lists hold any other block
+
+
+class Document(NamedTuple):
+    blocks: Iterable[Block]
+    unit: str  # "line" or "page"
+    starts: Sequence[int]  # the origin at which each line or page starts; empty if there are none
+    is_text: bool = False  # whether origins count the characters of the file itself
+
+
+def line_starts(source: str) -> list[int]:
+    return [0, *(found.end() for found in re.finditer("\n", source))]
+
+
+def has_key(line: str) -> bool:
+    return bool(_KEY.match(line))
+
+
+def split_at_keys(text: Traced) -> Iterator[Traced]:
+    """Parts a paragraph's `Key: value` lines, but not prose that wraps just before a colon."""
+    start = at = 0
+    keyed, previous = False, ""
+    for line in text.string.split("\n"):
+        after_stop = previous.rstrip().endswith((".", ":", "!", "?"))
+        if has_key(line) and (keyed or not previous.strip() or after_stop):
+            if at and (line.lstrip()[0].isupper() or has_key(previous)):
+                yield text[start:at]
+                start = at
+            keyed = True
+        at, previous = at + len(line) + 1, line
+    yield text[start:] if start else text
+
+
+def table_row(header: Sequence[Traced], cells: Sequence[Traced]) -> Traced:
+    """`header: cell; header: cell`. Without a header, two cells are a key and its value."""
+    if not any(header) and len(filled := list(filter(None, cells))) == 2:
+        return key_and_value(*filled)
+    pairs = zip_longest(header, cells, fillvalue=Traced())
+    return Traced.join((key_and_value(key.repeated(), cell) for key, cell in pairs if cell), "; ")
+
+
+def key_and_value(key: Traced, value: Traced) -> Traced:
+    return Traced.join(filter(None, [key.strip(": "), value]), ": ")

@@ -1,0 +1,168 @@
+"""Cuts a document's blocks into passages."""
+
+import math
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from irbidaf.documents.blocks import Block, Document
+from irbidaf.documents.passages import Passage, Stretch
+from irbidaf.documents.traced import Traced
+from irbidaf.text.sentences import SENTENCE_BREAK
+
+MOST_WORDS = 130
+_CHARACTERS_A_WORD = 10  # so that addresses, and scripts without spaces, count as several words
+_MOST_HEADING_WORDS, _MOST_PART_WORDS = 32, 14
+
+_UNSEEN = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]+")
+_WRAP = re.compile(r"(?<!\s)\s*[\n\r\f\v]\s*|\s{40,}")
+_CODE_WRAP = re.compile(r"(?<!\s)\s*\n\s*|\s{40,}")
+_HYPHENATED = re.compile(r"(?<=\w)[-‐\xad][ \t]*\n\s*(?=(\w+))")
+_WORD = re.compile(r"\w+(?:-\w+)*")
+# Where to cut a block that is too long, from the best place to the last resort.
+_CUTS = [SENTENCE_BREAK, *map(re.compile, (r"\n|(?<=[;:])\s+", r"(?<=,)\s+", r"\s+", r".{100}"))]
+
+
+def cut_into_passages(document: Document, blocks: Sequence[Block], name: str) -> list[Passage]:
+    """`name` stands in for a title that the document lacks."""
+    blocks = list(_unwrapped(blocks))
+    titles = [b.text.string for b in blocks[:3] if b.kind in ("title", "heading") and b.text]
+    title = titles[0] if titles and blocks[0].kind in ("title", "heading") else name
+    passages = []
+    for headings, section in _sections([block for block in blocks if block.kind != "title"]):
+        for lead_ins, group in _groups([part for block in section for part in _parts(block)]):
+            heading = _short_line([title, *headings, *lead_ins])
+            passages.append(_passage(document, group, "".join(headings[-1:]), heading))
+    return passages
+
+
+def _unwrapped(blocks: Sequence[Block]) -> Iterator[Block]:
+    """Each block on one line, with the words that a line's end broke made whole."""
+
+    @cache
+    def words() -> set[str]:
+        whole = " ".join(_HYPHENATED.sub("_", block.text.string) for block in blocks)
+        return set(_WORD.findall(whole.lower()))
+
+    def hyphen(found: re.Match[str]) -> str:
+        before = found.string[max(found.start() - 40, 0) : found.start()]
+        left, right = re.split(r"\W", before)[-1].lower(), found[1]
+        if right in ("and", "or"):  # "short- and long-term"
+            return "- "
+        if found[0][0] == "\xad" or (left + right).lower() in words():
+            return ""
+        compound = f"{left}-{right}" in words() or {left, right} <= words()
+        return "-" if compound or not (left.isalpha() and right.islower()) else ""
+
+    for text, kind, level in blocks:
+        if kind == "code":
+            text = text.sub(_CODE_WRAP, lambda gap: "\n" * min(gap[0].count("\n"), 2) or " ")
+        else:
+            text = text.sub(_HYPHENATED, hyphen).sub(_WRAP, lambda _: " ")
+        text = text.sub(_UNSEEN, lambda _: "").strip()
+        if any(map(str.isalnum, text.string)):
+            yield Block(text, kind, level)
+        elif kind == "heading":
+            yield Block(Traced(), kind, level)
+
+
+def _sections(blocks: Sequence[Block]) -> Iterator[tuple[list[str], list[Block]]]:
+    """The headings above each section, and its blocks. These start with the headings that are new,
+    since a heading may hold the answer, as a changelog's holds a date."""
+    above: dict[int, str] = {}
+    section: list[Block] = []
+    for block in blocks:
+        if block.kind == "heading":
+            if section and (section[-1].kind != "heading" or section[-1].level > block.level):
+                yield list(filter(None, above.values())), section
+                section = []
+            above = {level: text for level, text in above.items() if level < block.level}
+            above[block.level] = _clipped(block.text.string, _MOST_HEADING_WORDS)
+        if block.text:
+            section.append(block)
+    if section:
+        yield list(filter(None, above.values())), section
+
+
+def _size(text: str) -> float:
+    return max(len(text.split()), len(text) / _CHARACTERS_A_WORD)
+
+
+def _parts(block: Block, cuts: Sequence[re.Pattern[str]] = _CUTS) -> Iterator[Block]:
+    """The block, in parts of about equal size if it is too long for a passage."""
+    string = block.text.string
+    if (size := _size(string)) <= MOST_WORDS:
+        yield block
+        return
+    ends = [*(found.end() for found in cuts[0].finditer(string)), len(string)]
+    share, start = len(string) / math.ceil(size / MOST_WORDS), 0
+    for end, following in zip(ends, [*ends[1:], None], strict=True):
+        if following is None or end - start >= share or _size(string[start:following]) > MOST_WORDS:
+            if text := block.text[start:end].strip():
+                yield from _parts(block._replace(text=text), cuts[1:])
+            start = end
+
+
+def _groups(blocks: Sequence[Block]) -> Iterator[tuple[list[str], list[Block]]]:
+    """Each passage's blocks, with the lead-ins of a list that it continues."""
+    sizes = [_size(block.text.string) for block in blocks]
+    open_lead_ins: list[Block] = []
+    lead_ins: list[str] = []
+    start, used = 0, 0.0
+    for index, block in enumerate(blocks):
+        open_lead_ins = [other for other in open_lead_ins if other.level < block.level]
+        # Headings stay with what follows them, unless there is nothing but headings.
+        held = blocks[index - 1].kind == "heading" and used < _MOST_HEADING_WORDS
+        if index > start and not held and used + _needed(blocks, sizes, index) > MOST_WORDS:
+            yield lead_ins, list(blocks[start:index])
+            start, used = index, 0
+            lead_ins = [_last_sentence(other.text.string) for other in open_lead_ins]
+        used += sizes[index]
+        if block.kind != "heading":
+            open_lead_ins.append(block)
+    yield lead_ins, list(blocks[start:])
+
+
+def _needed(blocks: Sequence[Block], sizes: Sequence[float], index: int) -> float:
+    """The room for a block and the list that it leads in, or failing that its first item."""
+    lead_in, end, total = blocks[index], index + 1, sizes[index]
+    while end < len(blocks) and total <= MOST_WORDS and blocks[end].level > lead_in.level:
+        end, total = end + 1, total + sizes[end]
+    if total > MOST_WORDS or (end == index + 1 and lead_in.text.string.endswith(":")):
+        total = sum(sizes[index : index + 2])
+    return total if total <= MOST_WORDS else sizes[index]
+
+
+def _last_sentence(text: str) -> str:
+    return SENTENCE_BREAK.split(text)[-1]
+
+
+def _clipped(text: str, most_words: int) -> str:
+    return " ".join(text.split()[:most_words])[: most_words * _CHARACTERS_A_WORD * 2].rstrip(": ")
+
+
+def _short_line(parts: Sequence[str]) -> str:
+    """The first part, and as many of the last as fit."""
+    kept = list(dict.fromkeys(filter(None, (_clipped(part, _MOST_PART_WORDS) for part in parts))))
+    while len(kept) > 2 and _size(" ".join(kept)) > _MOST_HEADING_WORDS:
+        del kept[1]
+    return " > ".join(kept)
+
+
+def _passage(document: Document, blocks: Sequence[Block], section: str, heading: str) -> Passage:
+    text = Traced.join((block.text for block in blocks), "\n\n")
+    stretches: list[Stretch] = []
+    for start, end, origin, repeated in text.traces if document.starts else ():
+        number = bisect_right(document.starts, origin)
+        if not document.is_text and stretches and stretches[-1][2:] == (number, None, repeated):
+            start = stretches.pop().start
+        stretches.append(
+            Stretch(start, end, number, origin if document.is_text else None, repeated)
+        )
+    items, at = [], 0
+    for block in blocks:
+        if block.kind == "item":
+            items.append((at, at + len(block.text)))
+        at += len(block.text) + 2
+    return Passage(text.string, section, heading, document.unit, tuple(stretches), tuple(items))

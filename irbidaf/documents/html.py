@@ -1,0 +1,206 @@
+"""Reads HTML, which Markdown, reStructuredText and DOCX are turned into as well.
+
+The parser keeps no positions, so each run of text enters it behind a mark that holds its origin.
+"""
+
+import re
+from collections.abc import Iterator
+from html import escape
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from irbidaf.documents.blocks import Block, Kind, key_and_value, split_at_keys, table_row
+from irbidaf.documents.traced import Traced
+
+_MARK = re.compile("\ufdd0(\\d+)\ufdd1")  # Unicode keeps these two for a program's own use
+_TAG_OR_TEXT = re.compile(r"(<[a-zA-Z/!?][^>]*>?)|&#?\w+;|\S(?: ?[^\s<&])*(?: (?=[<&]))?")
+
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_STRUCTURES = {*_HEADINGS, "li", "dl", "pre", "table"}
+_PARAGRAPHS = {
+    *("address", "article", "aside", "blockquote", "caption", "center", "dd", "details", "div"),
+    *("dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "legend"),
+    *("main", "ol", "p", "section", "summary", "td", "th", "tr", "ul"),
+}
+_NEVER_READ = (
+    "script, style, noscript, template, svg, iframe, select, textarea, nav, del, s, [hidden], "
+    "[role=navigation], [role=search], [style*='display:none'], [style*='display: none']"
+)
+_NAVIGATION = re.compile(
+    r"(?i)(?<![a-z])(?:nav|menu|toc\b|breadcrumb|sidebar|header\b|footer|banner|contentinfo|skip)"
+)
+_MOST_SHORT_WORDS = 25
+
+
+def read(source: str) -> Iterator[Block]:
+    return read_marked(mark_html(source))
+
+
+def mark(origin: int, text: str) -> str:
+    """`text`, which has no line break, as HTML that remembers its origin."""
+    return f"\ufdd0{origin}\ufdd1{escape(text)}" if text.strip() else text
+
+
+def mark_html(source: str, origin: int = 0) -> str:
+    return _TAG_OR_TEXT.sub(lambda x: x[1] or f"\ufdd0{origin + x.start()}\ufdd1{x[0]}", source)
+
+
+def read_marked(html: str) -> Iterator[Block]:
+    tree = LexborHTMLParser(html)
+    if title := tree.css_first("head > title"):
+        yield Block(_traced(title.text()), "title")
+    if tree.body:
+        # Inner nodes go first, since removing a node frees all that it holds.
+        for node in reversed(tree.body.css("*")[1:]):
+            if _is_navigation(node):
+                node.decompose()
+        while node := tree.body.css_first(_NEVER_READ):
+            node.decompose()
+        yield from _blocks(tree.body, 0)
+
+
+def _plain(node: LexborNode) -> str:
+    return " ".join(_MARK.sub("", node.text()).split())
+
+
+def _is_navigation(node: LexborNode) -> bool:
+    """Whether it is a sign that links to a heading, a table of contents, or a named menu."""
+    if node.tag == "a":
+        return (node.attributes.get("href") or "").startswith("#") and _plain(node) in "¶#§↩🔗"
+    if node.tag in ("ul", "ol") and (links := node.css("a[href^='#']"))[2:]:
+        return sum(len(_plain(link)) for link in links) > 0.8 * len(_plain(node))
+    names = " ".join(
+        [node.tag or "", *(node.attributes.get(k) or "" for k in ("class", "id", "role"))]
+    )
+    if not _NAVIGATION.search(names) or node.css_first("h1, main, article"):
+        return False
+    linked, length = sum(len(_plain(link)) for link in node.css("a[href]")), len(_plain(node))
+    return linked > length / 2 or (linked > length / 10 and length < 200)
+
+
+def _traced(marked: str, as_written: bool = False) -> Traced:
+    first, *rest = _MARK.split(marked if as_written else re.sub(r"[ \t]+(?=\ufdd0|$)", " ", marked))
+    pairs = zip(rest[::2], rest[1::2], strict=True)
+    return Traced.join([first, *(Traced.at(int(origin), text) for origin, text in pairs)])
+
+
+def _flow(parent: LexborNode) -> Iterator[str | LexborNode | None]:
+    """Text, the structures among it, and None where a paragraph starts or ends."""
+    stack: list[LexborNode | None] = list(parent.iter(include_text=True))[::-1]
+    while stack:
+        node = stack.pop()
+        if node is None or node.tag in _STRUCTURES:
+            yield node
+        elif node.tag in ("-text", "br"):
+            yield "\n" if node.tag == "br" else node.text()
+        else:
+            edge = [None] * (node.tag in _PARAGRAPHS)
+            stack += [*edge, *list(node.iter(include_text=True))[::-1], *edge]
+
+
+def _blocks(parent: LexborNode, level: int, kind: Kind = "paragraph") -> Iterator[Block]:
+    strings: list[str] = []
+    for part in [*_flow(parent), None]:
+        if isinstance(part, str):
+            strings.append(part)
+            continue
+        if (marked := "".join(strings)).strip():
+            yield from (Block(text, kind, level) for text in split_at_keys(_traced(marked)))
+        strings = []
+        if part is None:
+            continue
+        if part.tag in _HEADINGS:
+            yield Block(_one_line(part), "heading", _HEADINGS[part.tag])
+        elif part.tag == "li":
+            yield from _blocks(part, level + 1, "item")
+        elif part.tag == "pre":
+            code = "".join(x if isinstance(x, str) else "\n" for x in _flow(part))
+            yield Block(_traced(code, as_written=True), "code", level)
+        else:
+            yield from (_table if part.tag == "table" else _definitions)(part, level)
+
+
+def _one_line(node: LexborNode) -> Traced:
+    parts: list[Traced | str] = []
+    for block in _blocks(node, 0):
+        text = block.text.strip()
+        parts += [text, " " if text.string.endswith((".", ":", ";", ",")) else ", "]
+    return Traced.join(parts[:-1])
+
+
+def _definitions(node: LexborNode, level: int) -> Iterator[Block]:
+    """A short definition is a `Key: value` line. A long one is a section, headed by its term."""
+    terms: list[Traced] = []
+    for child in [x for c in node.iter() for x in (c.iter() if c.tag == "div" else [c])]:
+        if child.tag == "dt":
+            terms.append(_one_line(child))
+            continue
+        term, terms = Traced.join(terms, ", "), []
+        if len(_plain(child).split()) <= _MOST_SHORT_WORDS:
+            yield Block(key_and_value(term, _one_line(child)), "item", level + 1)
+        elif term:
+            yield Block(term, "heading", rank := len(_HEADINGS) + level + 1)
+            yield from _blocks(child, level + 1)
+            yield Block(Traced(), "heading", rank)
+        else:
+            yield from _blocks(child, level + 1)
+    yield from (Block(term, "item", level + 1) for term in terms)
+
+
+def _table(node: LexborNode, level: int) -> Iterator[Block]:
+    rows = [row for part in node.iter() for row in part.iter() if row.tag == "tr"]
+    cells = [[cell for cell in row.iter() if cell.tag in ("td", "th")] for row in rows]
+    lays_out = node.css_first("td table, td h1, td h2, td h3") and not node.css_first("th")
+    if lays_out or max(map(len, cells), default=0) < 2:
+        yield from _blocks(node, level)
+        return
+    for caption in node.iter():
+        if caption.tag == "caption":
+            yield from _blocks(caption, level)
+    grid = _grid(cells)
+    header: list[Traced] = []
+    for index, (row, texts) in enumerate(zip(cells, grid, strict=True)):
+        distinct = [text for at, text in enumerate(texts) if not at or text is not texts[at - 1]]
+        if len(distinct) == 1:  # a title across the table
+            yield Block(distinct[0], level=level)
+        elif index + 1 < len(grid) and _is_header(row, is_first=not header and index < 2):
+            stacked = header and _is_header(cells[index - 1], is_first=False)
+            above = header + [Traced()] * len(texts) if stacked else [Traced()] * len(texts)
+            header = [
+                Traced.join([top, text], " ") if top and top.string != text.string else text
+                for top, text in zip(above, texts, strict=False)
+            ]
+        else:
+            once = [Traced() if at and x is texts[at - 1] else x for at, x in enumerate(texts)]
+            yield Block(table_row(header, once), "item", level + 1)
+
+
+def _grid(cells: list[list[LexborNode]]) -> list[list[Traced]]:
+    """Each row's texts by column. A merged cell stands in every place that it covers."""
+    grid: list[dict[int, Traced]] = [{} for _ in cells]
+    for index, row in enumerate(cells):
+        column = 0
+        for cell in row:
+            while column in grid[index]:
+                column += 1
+            text, width = _one_line(cell), min(_span(cell, "colspan"), 50)
+            for below in grid[index : index + _span(cell, "rowspan")]:
+                below.update(dict.fromkeys(range(column, column + width), text))
+    return [[row.get(at, Traced()) for at in range(max(row, default=-1) + 1)] for row in grid]
+
+
+def _span(cell: LexborNode, name: str) -> int:
+    value = cell.attributes.get(name) or ""
+    return max(int(value), 1) if value.isdecimal() else 1
+
+
+def _is_header(row: list[LexborNode], is_first: bool) -> bool:
+    """Whether it is marked as one, or is at the top and looks like one."""
+    filled = [cell for cell in row if _plain(cell)]
+    if filled and all(cell.tag == "th" for cell in filled):
+        return True
+    if not is_first or not filled or any(cell.tag == "th" for cell in row):
+        return False
+    bold = all(_plain(c) == " ".join(map(_plain, c.css("b, strong"))) for c in filled)
+    labels = all(re.fullmatch(r"\D{0,40}[^\d:]", _plain(cell)) for cell in filled)
+    return bold or (len(row) > 2 and labels)

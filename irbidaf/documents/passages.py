@@ -1,0 +1,71 @@
+"""A part of a document that is small enough to read, and that can cite itself."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+from irbidaf.text.sentences import sentence_around
+
+_MOST_CONTEXT = 400
+
+
+class Stretch(NamedTuple):
+    """`text[start:end]` of a passage, which stands unbroken on one line or page."""
+
+    start: int
+    end: int
+    number: int  # of the line or page, from 1
+    offset: int | None  # in the file's characters, if the file is text
+    repeated: bool  # a table's header, said again in a row
+
+
+@dataclass(frozen=True)
+class Passage:
+    text: str  # a blank line separates its paragraphs, items and rows
+    section: str = ""  # the nearest heading
+    heading: str = ""  # the document's title and the headings above, on one short line
+    unit: str = "line"  # or "page"
+    stretches: tuple[Stretch, ...] = ()
+    items: tuple[tuple[int, int], ...] = ()  # where the rows and list items are in `text`
+
+    def place(self, start: int, end: int) -> dict[str, int]:
+        """The `line` or `page` of `text[start:end]`, and its `start` and `end` in a text file.
+
+        Empty for a document that has neither lines nor pages.
+        """
+        inside = [s for s in self.stretches if s.start < end and start < s.end]
+        found = [s for s in inside if not s.repeated] or inside
+        if not found:  # only a separator that the file lacks, so cite what it follows
+            found = [s for s in self.stretches if s.start < end][-1:] or list(self.stretches[:1])
+        if not found:
+            return {}
+        place = {self.unit: found[0].number}
+        edges = [
+            s.offset + min(max(at, s.start), s.end) - s.start
+            for s in found
+            if s.offset is not None
+            for at in (start, end)
+        ]
+        return place | {"start": min(edges), "end": max(edges)} if edges else place
+
+    def context(self, start: int, end: int) -> str:
+        """The row, item or sentence that holds `text[start:end]`."""
+        low, high = self.context_range(start, end)
+        return self.text[low:high]
+
+    def context_range(self, start: int, end: int) -> tuple[int, int]:
+        for low, high in self.items:
+            if low <= start and end <= high and high - low <= _MOST_CONTEXT:
+                return low, high
+        low, high, *_ = sentence_around(self.text, start, end, len(self.text))
+        return low, max(end, len(self.text[:high].rstrip()))
+
+    def to_json(self) -> list[Any]:
+        """What `json.dumps` can write and `from_json` reads."""
+        stretches = [[*stretch[:-1], int(stretch.repeated)] for stretch in self.stretches]
+        return [self.text, self.section, self.heading, self.unit, stretches, self.items]
+
+    @classmethod
+    def from_json(cls, stored: list[Any]) -> Self:
+        text, section, heading, unit, stretches, items = stored
+        stretches = tuple(Stretch._make((*s[:-1], bool(s[-1]))) for s in stretches)
+        return cls(text, section, heading, unit, stretches, tuple(map(tuple, items)))

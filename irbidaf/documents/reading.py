@@ -1,0 +1,159 @@
+"""Finds the documents among paths, and reads one into passages."""
+
+import gzip
+import io
+import os
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from importlib import import_module
+from pathlib import Path
+
+from irbidaf.documents.blocks import Document, line_starts
+from irbidaf.documents.cutting import cut_into_passages
+from irbidaf.documents.passages import Passage
+from irbidaf.errors import InputError
+from irbidaf.files import FilePath, as_text, open_local, require_utf8
+from irbidaf.text.limits import MAX_PASSAGE_CHARACTERS, refusal
+
+MAX_FILE_BYTES = 100_000_000
+
+# The module that reads each suffix. It is imported, with its library, once such a file is met.
+_TEXT_FORMATS = {
+    **dict.fromkeys((".txt", ".text", ".adoc", ".asciidoc"), "plain_text"),
+    **dict.fromkeys((".md", ".markdown", ".mdx"), "markdown"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+}
+_PACKED_FORMATS: dict[str, str] = {}
+# People would expect these to be read, so they are refused by name instead of passed over.
+_UNREAD = (
+    ".doc",
+    ".epub",
+    ".msg",
+    ".odp",
+    ".ods",
+    ".odt",
+    ".ppt",
+    ".pptx",
+    ".rtf",
+    ".xls",
+    ".xlsx",
+)
+# Names that say text without a suffix that does: LICENSE, GPL-2.0, changelog.Debian.
+_TEXT_NAME = re.compile(r"[^.]*(?:\.\d+)*|(?i:readme|licen[cs]e|copying|changelog|news)\.[A-Z]\w*")
+_EMBEDDED_FILE = re.compile(r"data:[\w/+.=;-]{0,100};base64,[\w+/=%-]*", re.ASCII)
+
+
+def find_documents(paths: Iterable[FilePath]) -> Iterator[Path]:
+    """Each path that is no folder, and the documents below each that is, in order of name.
+
+    What cannot be opened is yielded too, for `read_document` to say why.
+    """
+    seen: set[str] = set()
+    for path in map(Path, paths):
+        found = [path]
+        for link in found:  # links come last, so that a file is cited by its own name
+            yield from _walk(link, seen, found)
+
+
+def _walk(path: Path, seen: set[str], links: list[Path]) -> Iterator[Path]:
+    if (real := os.path.realpath(path)) in seen:
+        return
+    seen.add(real)
+    try:
+        names = sorted(os.listdir(path))
+    except OSError:
+        yield path
+        return
+    # Word keeps a lock file, named with "~$", beside an open document.
+    for child in (path / name for name in names if not name.startswith((".", "~$"))):
+        if not os.path.isdir(child) and not _is_document(child):
+            continue
+        if not os.path.islink(child):
+            yield from _walk(child, seen, links)
+        elif not Path(real).is_relative_to(os.path.realpath(child)):
+            links.append(child)
+
+
+def _is_document(path: Path) -> bool:
+    if not os.path.isfile(path):  # a pipe, a device, or a link that leads nowhere
+        return False
+    if _suffix(path) in (*_TEXT_FORMATS, *_PACKED_FORMATS, *_UNREAD):
+        return True
+    if not _TEXT_NAME.fullmatch(_name(path)):
+        return False
+    try:
+        with open(path, "rb") as file:
+            return path.suffix.lower() == ".gz" or b"\0" not in file.read(1024)
+    except OSError:
+        return True
+
+
+def _name(path: FilePath) -> str:
+    return re.sub(r"(?i)\.gz$", "", Path(path).name)
+
+
+def _suffix(path: FilePath) -> str:
+    return Path(_name(path)).suffix.lower()
+
+
+def read_document(path: FilePath) -> list[Passage]:
+    """The passages of a file, which are none if it is empty. An unknown kind is read as text.
+
+    Raises `InputError`, which names the file and the cause.
+    """
+    with open_local(path) as file:
+        too_large = os.fstat(file.fileno()).st_size > MAX_FILE_BYTES
+        content = b"" if too_large else file.read(MAX_FILE_BYTES + 1)
+    if content.startswith(b"\x1f\x8b"):
+        content = _gunzipped(content, path)
+    if too_large or len(content) > MAX_FILE_BYTES:
+        raise InputError(f"{path}: the file passes the limit of {MAX_FILE_BYTES:,} bytes")
+    suffix = ".pdf" if content.startswith(b"%PDF-") else _suffix(path)
+    if suffix in _UNREAD:
+        raise InputError(f"{path}: {suffix} files are not read; save it as PDF or DOCX")
+    if suffix not in _PACKED_FORMATS:
+        return read_text_document(require_utf8(as_text(io.BytesIO(content)).read(), path), path)
+    return _read(_PACKED_FORMATS[suffix], content, path)
+
+
+def read_text_document(text: str, name: FilePath) -> list[Passage]:
+    """The passages of a text, in the format that the suffix of `name` gives it."""
+    if "\0" in text:
+        raise InputError(f"{name}: not UTF-8 text; save the file as UTF-8")
+    # An embedded file gives way to a blank of its size, so that offsets hold.
+    embedded = sum(found.end() - found.start() for found in _EMBEDDED_FILE.finditer(text))
+    _check_length(len(text) - embedded, name)
+    text = _EMBEDDED_FILE.sub(lambda found: " " * len(found[0]), text)
+    return _read(_TEXT_FORMATS.get(_suffix(name), "plain_text"), text, name)
+
+
+def _read(module: str, content: str | bytes, path: FilePath) -> list[Passage]:
+    read = import_module(f"irbidaf.documents.{module}").read
+    if isinstance(content, str):
+        document = Document(read(content), "line", line_starts(content), is_text=True)
+    else:
+        document = read(content)
+    blocks = []
+    for block in document.blocks:
+        blocks.append(block)
+    if cause := refusal("?", ["text", *(block.text.string for block in blocks)]):
+        raise InputError(f"{path}: {cause}")
+    name = _name(path).removesuffix(_suffix(path))
+    return cut_into_passages(document, blocks, re.sub(r"[-_\s]+", " ", name))
+
+
+def _check_length(length: int, path: FilePath) -> None:
+    if length > MAX_PASSAGE_CHARACTERS:
+        raise InputError(
+            f"{path}: the text passes the limit of {MAX_PASSAGE_CHARACTERS:,} characters"
+        )
+
+
+def _gunzipped(content: bytes, path: FilePath) -> bytes:
+    try:
+        return gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_FILE_BYTES + 1)
+    except EOFError:
+        raise InputError(f"{path}: the gzip data is cut off") from None
+    except (zlib.error, gzip.BadGzipFile) as error:
+        raise InputError(f"{path}: the gzip data is damaged ({error})") from None
