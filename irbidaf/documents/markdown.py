@@ -12,13 +12,12 @@ from irbidaf.documents.blocks import Block, line_starts
 from irbidaf.documents.traced import Traced
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(?=#|[\w -]+[:=])(.*?\n)(?:\1|\.\.\.) *(?:\n|$)", re.S)
-    r"(---|\+\+\+) *\n(?=[\w#])(?=[^\n]*[:=#])(.*?\n)(?:\1|\.\.\.) *(?:\n|$)", re.S
-)
 _FIELD = re.compile(r"""^([\w-]+) *[:=] *["']?([^\s"'|>].*?)["']? *$""", re.M)
 _LINK_END = re.compile(r"\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])?")
 # What site generators add: template tags, a heading's anchor, the fence of a note, a task's box.
 _EXTENSIONS = re.compile(
-    r"\{%[^%\n]*%\}|\{\{[<%][^}\n]*\}\}|\{ ?[#:][^}\n]*\}$|^(?::::+|!!!) ?\w*|^\[(?:[ xX]|![A-Z]+)\]"
+    r"\{%[^%\n]*%\}|\{\{[<%][^}\n]*\}\}|\{ ?[#:][^}\n]*\}$"
+    r"|^(?::::+|!!!) ?\w*|^\[(?:[ xX]|![A-Z]+)\]"
 )
 
 
