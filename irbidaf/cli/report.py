@@ -37,11 +37,11 @@ def run(options: argparse.Namespace) -> int:
     examples, model = list(read_labelled(options.data)), Path(model_path(options.model))
     if all(example.error for example in examples):
         raise InputError(f"{options.data}: no question can be answered: {examples[0].error}")
-    curves = [training_curves(model)] if model.is_dir() else []
+    curves = training_curves(model) if model.is_dir() else None
     with replacing(options.output) as temporary, temporary.open("wb") as file:
         predictions = load_reader(options).ask_many(examples)
         outcomes = judge(examples, with_progress(predictions, len(examples)))
-        inside = []
+        inside = None
         if not is_export(model):
             from irbidaf.report.internals import internals
 
@@ -49,6 +49,6 @@ def run(options: argparse.Namespace) -> int:
         title = (
             f"{model.name if options.model else 'The bundled reader'} on {Path(options.data).name}"
         )
-        file.write(page(title, outcomes, inside + curves).encode(errors="replace"))
+        file.write(page(title, outcomes, inside, curves).encode(errors="replace"))
     print(f"Wrote {options.output}")
     return 0

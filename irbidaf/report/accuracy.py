@@ -4,11 +4,11 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from statistics import fmean
+from typing import NamedTuple
 
 from irbidaf.answers.calibration import bin_numbers, expected_calibration_error
 from irbidaf.answers.scoring import compare
 from irbidaf.report import charts
-from irbidaf.report.markup import Markup, section, table, tag
 from irbidaf.report.outcomes import Outcome
 
 # The most words in each group.
@@ -18,12 +18,25 @@ _PASSAGE_LENGTHS = (50, 100, 150, 200, 400, 1000, 5000)
 Groups = Iterable[tuple[str, Sequence[Outcome]]]
 
 
-def headline(outcomes: Sequence[Outcome]) -> Markup:
-    figures = zip(_summary(outcomes), ("questions", "exact match", "F1"), strict=True)
-    return tag("p", *(tag("span", tag("b", value), " ", name) for value, name in figures), id="all")
+class Summary(NamedTuple):
+    questions: str
+    exact_match: str
+    f1: str
 
 
-def breakdowns(outcomes: Sequence[Outcome]) -> Markup:
+class Reliability(NamedTuple):
+    expected_error: float
+    diagram: charts.Chart
+    scores: charts.Chart
+
+
+def summary(outcomes: Sequence[Outcome]) -> Summary:
+    means = fmean(o.exact for o in outcomes), fmean(o.f1 for o in outcomes)
+    return Summary(f"{len(outcomes):,}", *(f"{100 * mean:.1f}" for mean in means))
+
+
+def breakdowns(outcomes: Sequence[Outcome]) -> dict[str, list[list[str]]]:
+    """The rows of each table, by its caption."""
     by_word = defaultdict(list)
     for outcome in outcomes:
         by_word[outcome.question_word].append(outcome)
@@ -32,19 +45,13 @@ def breakdowns(outcomes: Sequence[Outcome]) -> Markup:
         "By answer length": _by_length(outcomes, map(_answer_length, outcomes), _ANSWER_LENGTHS),
         "By passage length": _by_length(outcomes, map(_passage_length, outcomes), _PASSAGE_LENGTHS),
     }
-    header = ["", "Questions", "EM", "F1"]
-    return section(
-        "Accuracy",
-        "Lengths count words between white space. An answer's is that of the first gold answer, "
-        "and 0 where the question has none.",
-        *(
-            table(caption, header, ([name, *_summary(group)] for name, group in groups))
-            for caption, groups in tables.items()
-        ),
-    )
+    return {
+        caption: [[name, *summary(group)] for name, group in groups]
+        for caption, groups in tables.items()
+    }
 
 
-def reliability(outcomes: Sequence[Outcome]) -> Markup:
+def reliability(outcomes: Sequence[Outcome]) -> Reliability:
     best = [
         (o.prediction["answers"][0], o.example.gold_texts)
         for o in outcomes
@@ -57,29 +64,21 @@ def reliability(outcomes: Sequence[Outcome]) -> Markup:
         bins[number].append((score, is_right))
     points = [(fmean(s for s, _ in pairs), fmean(r for _, r in pairs)) for pairs in bins.values()]
     series = {"model": sorted(points), "ideal": [(0.0, 0.0), (1.0, 1.0)]}
-    return section(
-        "Calibration",
-        "A score should be the chance that its answer is exactly right. The expected calibration "
-        f"error, over ten equally wide bins, is {expected_calibration_error(scores, right):.3f}.",
+    return Reliability(
+        expected_calibration_error(scores, right),
         charts.lines("Reliability", series, "mean score in the bin", "share exactly right"),
         charts.histogram("Scores", scores, "score of the best answer"),
     )
 
 
-def lengths(outcomes: Sequence[Outcome]) -> Markup:
+def lengths(outcomes: Sequence[Outcome]) -> list[charts.Chart]:
     counts = {
         "Passages": list(map(_passage_length, outcomes)),
         "Questions": [len(outcome.example.question.split()) for outcome in outcomes],
         "Gold answers": list(map(_answer_length, outcomes)),
         "Predicted answers": [len(o.prediction.get("best_span_str", "").split()) for o in outcomes],
     }
-    figures = (charts.histogram(title, values, "words") for title, values in counts.items())
-    return section("Lengths", "A passage counts once for each of its questions.", *figures)
-
-
-def _summary(outcomes: Sequence[Outcome]) -> list[str]:
-    means = fmean(o.exact for o in outcomes), fmean(o.f1 for o in outcomes)
-    return [f"{len(outcomes):,}", *(f"{100 * mean:.1f}" for mean in means)]
+    return [charts.histogram(title, values, "words") for title, values in counts.items()]
 
 
 def _answer_length(outcome: Outcome) -> int:

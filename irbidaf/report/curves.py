@@ -6,7 +6,6 @@ from pathlib import Path
 
 from irbidaf.errors import InputError
 from irbidaf.report import charts
-from irbidaf.report.markup import Markup, section
 
 _CHARTS = {
     "Loss": ("loss", {"training": "training_loss", "validation": "validation_loss"}),
@@ -14,7 +13,7 @@ _CHARTS = {
 }
 
 
-def training_curves(run: Path) -> Markup:
+def training_curves(run: Path) -> list[charts.Chart]:
     epochs = sorted(map(_read_epoch, run.glob("metrics_epoch_*.json")), key=lambda pair: pair[0])
     figures = []
     for title, (y_label, keys) in _CHARTS.items():
@@ -26,8 +25,7 @@ def training_curves(run: Path) -> Markup:
         }
         if any(series.values()):
             figures.append(charts.lines(title, series, "epoch", y_label))
-    note = "The training loss is an epoch's mean, with dropout and any crops."
-    return section("Training", note if figures else "The run has no finished epoch.", *figures)
+    return figures
 
 
 def _read_epoch(path: Path) -> tuple[int, dict[str, float]]:

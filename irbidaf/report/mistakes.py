@@ -1,37 +1,23 @@
 """The wrong answers, as data that `mistakes.js` filters and shows a page at a time."""
 
-import json
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from irbidaf.report.markup import Markup, section, tag
 from irbidaf.report.outcomes import KINDS, Outcome
 
 
-def mistakes(outcomes: Sequence[Outcome]) -> Markup:
+class Mistakes(NamedTuple):
+    counts: dict[str, int]  # by kind
+    passages: list[str]
+    records: list[dict[str, Any]]
+
+
+def mistakes(outcomes: Sequence[Outcome]) -> Mistakes:
     passages: dict[str, int] = {}  # each is stored once, however many questions it has
     records = [_record(outcome, passages) for outcome in outcomes if not outcome.exact]
     counts = Counter(record["kind"] for record in records)
-    options = (tag("option", f"{kind} ({counts[kind]:,})", value=kind) for kind in KINDS)
-    controls = tag(
-        "p",
-        tag("select", tag("option", "all kinds", value=""), *options, id="kind", aria_label="Kind"),
-        Markup('<input id="search" type="search" placeholder="Search" aria-label="Search">'),
-        tag("output", id="count"),
-        tag("mark", "gold", class_="gold"),
-        tag("mark", "prediction", class_="predicted"),
-        id="controls",
-    )
-    # No "<" is left, so no text can end the element.
-    data = json.dumps({"passages": list(passages), "mistakes": records}).replace("<", "\\u003c")
-    return section(
-        "Wrong answers",
-        "Boundary: it overlaps a gold answer. Wrong place: it does not. No answer: the question "
-        "or the model has none.",
-        tag("div", controls, tag("ol", id="list"), tag("button", "Show more", id="more")),
-        tag("script", Markup(data), type="application/json", id="data"),
-    )
+    return Mistakes({kind: counts[kind] for kind in KINDS}, list(passages), records)
 
 
 def _record(outcome: Outcome, passages: dict[str, int]) -> dict[str, Any]:

@@ -1,3 +1,4 @@
+import json
 import re
 from html import unescape
 
@@ -5,14 +6,12 @@ import numpy as np
 import pytest
 
 from irbidaf.report import accuracy, charts
-from irbidaf.report.internals import activations
+from irbidaf.report.heat_maps import heat_maps
+from irbidaf.report.internals import Internals, activations
+from irbidaf.report.page import page
+from irbidaf.report.tracing import Trace
 from irbidaf.text.examples import Example, Gold
 from tests.support import PASSAGE, outcome_of
-
-
-def rows(markup):
-    found = (re.findall("<td>(.*?)</td>", row) for row in markup.split("<tr>"))
-    return [list(map(unescape, cells)) for cells in found if cells]
 
 
 @pytest.mark.parametrize(
@@ -53,28 +52,46 @@ def test_accuracy_and_calibration_are_those_worked_out_by_hand():
         outcome_of(who, "Halton", score=0.95),
         outcome_of(when, "Corby", score=0.3),
     ]
-    assert re.findall("<b>(.*?)</b>", accuracy.headline(outcomes)) == ["3", "33.3", "55.6"]
+    assert accuracy.summary(outcomes) == ("3", "33.3", "55.6")
     both, alone = ["2", "50.0", "83.3"], ["1", "0.0", "0.0"]
-    assert rows(accuracy.breakdowns(outcomes)) == [
-        ["who", *both],
-        ["when", *alone],
-        ["1", *alone],
-        ["2", *both],
-        ["0 to 50", *both],
-        ["51 to 100", *alone],
-    ]
-    reliability = accuracy.reliability(outcomes)
-    assert "is 0.400." in reliability  # (|1.9 - 1| + |0.3 - 0|) / 3
-    assert re.findall("<title>model: (.*?)<", reliability) == ["0 at 0.3", "0.5 at 0.95"]
+    assert accuracy.breakdowns(outcomes) == {
+        "By question word": [["who", *both], ["when", *alone]],
+        "By answer length": [["1", *alone], ["2", *both]],
+        "By passage length": [["0 to 50", *both], ["51 to 100", *alone]],
+    }
+    shown = page("", outcomes)
+    assert "<td>who</td><td>2</td><td>50.0</td><td>83.3</td>" in shown
+    assert "is 0.400." in shown  # (|1.9 - 1| + |0.3 - 0|) / 3
+    assert re.findall("<title>model: (.*?)<", shown) == ["0 at 0.3", "0.5 at 0.95"]
 
 
 @pytest.mark.parametrize("values", [[0], [7, 7], [0, 29, 30, 1000], [0.5], [-2.5, 0.0, 1e-9]])
 def test_a_histogram_holds_every_value(values):
-    shares = re.findall(r": ([\d.e+]+)%</title>", charts.histogram("", values, ""))
-    assert sum(map(float, shares)) == pytest.approx(100, abs=2)
+    assert sum(bar.percent for bar in charts.histogram("", values, "").bars) == pytest.approx(100)
 
 
 def test_a_unit_is_dead_only_if_it_never_changes():
     windows = [np.array([[0, 0, 1, 2], [0, 0, 1, 2.0]]), np.array([[0, 3, 1, 1.0]])]
-    ((name, units, dead, _),) = rows(activations({"layer": window} for window in windows))
-    assert (name, units, dead) == ("layer", "4", "50.0%")
+    (layer,) = activations({"layer": window} for window in windows)
+    assert (layer.name, layer.units, layer.dead_share) == ("layer", 4, 0.5)
+
+
+def test_markup_in_a_users_text_stays_text_in_every_section():
+    text = "<i>'\"&</script>{{1}}"
+    outcome = outcome_of(Example(text, text, (f"{text} {PASSAGE}",), (Gold("Corby"),)), text)
+    ones = np.ones((1, 1))
+    maps = heat_maps(Trace([text], [text], range(1), ones[0], ones[0], ones, [ones], {}))
+    shown = page(text, [outcome], Internals([(outcome, maps)], activations([{text: ones}])))
+    assert "<i>" not in shown
+    assert f"<h1>{text}</h1>" in unescape(shown)
+    assert f"<title>{text} → {text}: 1.00</title>" in unescape(shown)
+    data = json.loads(re.search('id="data">(.*?)</script>', shown)[1])
+    assert data["mistakes"][0]["question"] == text
+
+
+def test_a_model_with_nothing_to_draw_is_explained():
+    outcomes = [outcome_of(Example(0, "Who?", (PASSAGE,), (Gold("Corby"),)), "Corby")]
+    shown = page("", outcomes, Internals(is_ensemble=True), curves=[])
+    assert "report on each of its members" in shown
+    assert "no finished epoch" in shown
+    assert "Activations" not in shown
