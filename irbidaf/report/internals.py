@@ -37,7 +37,7 @@ class Internals(NamedTuple):
 
 def internals(path: FilePath, outcomes: Sequence[Outcome]) -> Internals:
     archive = load_model(path)
-    model, reader = archive.model, archive.validation_dataset_reader
+    model, reader = archive.model.eval(), archive.validation_dataset_reader
     if not isinstance(model, IrBidaf):
         return Internals(is_ensemble=True)
     answered = [outcome for outcome in outcomes if "answers" in outcome.prediction]

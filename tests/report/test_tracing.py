@@ -3,10 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import irbidaf
 from irbidaf.predictors.extractive_qa import ExtractiveQaPredictor
+from irbidaf.report.internals import internals
 from irbidaf.report.outcomes import Outcome
 from irbidaf.report.tracing import trace
 from irbidaf.text.examples import Example
+from tests.release.pinned import RELEASE
 from tests.support import PASSAGE, QUESTION, untrained
 
 EXAMPLE = Example(0, QUESTION, (PASSAGE,), details=True)
@@ -52,3 +55,13 @@ def test_the_answers_window_is_the_one_traced(tiny_config):
     assert [found.passage[n] for n in found.answer] == prediction["passage_tokens"][
         first : last + 1
     ]
+
+
+def test_a_stored_model_is_traced_without_dropout():
+    archive, example = RELEASE / "word_vectors.tar.gz", replace(EXAMPLE, answers=())
+    (prediction,) = irbidaf.load(archive).ask_many([example])
+    ((_, maps),) = internals(archive, [Outcome(example, prediction, 0, 0)]).attention
+    (cells,) = (panel.cells for panel in maps.panels if panel.title == "To the question")
+    weights = [prediction["passage_question_attention"][cell.row][cell.column] for cell in cells]
+    assert len(cells) >= len(maps.words)
+    assert [cell.opacity**2 for cell in cells] == pytest.approx(weights, abs=1e-5)
