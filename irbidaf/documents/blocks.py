@@ -6,10 +6,18 @@ from itertools import zip_longest
 from typing import Literal, NamedTuple
 
 from irbidaf.documents.traced import Traced
+from irbidaf.text.limits import MAX_PASSAGE_CHARACTERS
+
+MAX_FILE_BYTES = 100_000_000  # as stored, and once unpacked
 
 Kind = Literal["title", "heading", "paragraph", "item", "code"]
 
 _KEY = re.compile(r"\s*\w[\w.'’/&()#-]*(?: [\w.'’/&()#-]+){0,4} ?:(?:\s|$)")
+_EMBEDDED_FILE = re.compile(r"data:[\w/+.=;-]{0,100};base64,[\w+/=%-]*", re.ASCII)
+
+
+class Unreadable(Exception):
+    """The cause, for `reading` to put behind the file's name."""
 
 
 class Block(NamedTuple):
@@ -28,6 +36,17 @@ class Document(NamedTuple):
     unit: str  # "line" or "page"
     starts: Sequence[int]  # the origin at which each line or page starts; empty if there are none
     is_text: bool = False  # whether origins count the characters of the file itself
+
+
+def check_length(characters: int) -> None:
+    if characters > MAX_PASSAGE_CHARACTERS:
+        raise Unreadable(f"the text passes the limit of {MAX_PASSAGE_CHARACTERS:,} characters")
+
+
+def without_embedded(source: str) -> str:
+    """Each base64 image gives way to a blank of its size, so that offsets hold."""
+    check_length(len(_EMBEDDED_FILE.sub("", source)))
+    return _EMBEDDED_FILE.sub(lambda found: " " * len(found[0]), source)
 
 
 def line_starts(source: str) -> list[int]:
@@ -51,6 +70,11 @@ def split_at_keys(text: Traced) -> Iterator[Traced]:
             keyed = True
         at, previous = at + len(line) + 1, line
     yield text[start:] if start else text
+
+
+def looks_like_labels(cells: Sequence[str]) -> bool:
+    """Whether a first row that nothing marks is a header. Two cells may be a key and its value."""
+    return len(cells) > 2 and all(re.fullmatch(r"(?:\D{0,40}[^\d:])?", cell) for cell in cells)
 
 
 def table_row(header: Sequence[Traced], cells: Sequence[Traced]) -> Traced:

@@ -1,19 +1,20 @@
-"""Reads HTML, which Markdown, reStructuredText and DOCX are turned into as well.
-
-The parser keeps no positions, so each run of text enters it behind a mark that holds its origin.
-"""
+"""Reads HTML, which Markdown, reStructuredText and DOCX are turned into as well."""
 
 import re
 from collections.abc import Iterator
-from html import escape
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from irbidaf.documents.blocks import Block, Kind, key_and_value, split_at_keys, table_row
+from irbidaf.documents.blocks import (
+    Block,
+    Kind,
+    key_and_value,
+    looks_like_labels,
+    split_at_keys,
+    table_row,
+)
+from irbidaf.documents.marks import mark_html, traced, unmarked
 from irbidaf.documents.traced import Traced
-
-_MARK = re.compile("\ufdd0(\\d+)\ufdd1")  # Unicode keeps these two for a program's own use
-_TAG_OR_TEXT = re.compile(r"(<[a-zA-Z/!?][^>]*>?)|&#?\w+;|\S(?: ?[^\s<&])*(?: (?=[<&]))?")
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _STRUCTURES = {*_HEADINGS, "li", "dl", "pre", "table"}
@@ -36,19 +37,10 @@ def read(source: str) -> Iterator[Block]:
     return read_marked(mark_html(source))
 
 
-def mark(origin: int, text: str) -> str:
-    """`text`, which has no line break, as HTML that remembers its origin."""
-    return f"\ufdd0{origin}\ufdd1{escape(text)}" if text.strip() else text
-
-
-def mark_html(source: str, origin: int = 0) -> str:
-    return _TAG_OR_TEXT.sub(lambda x: x[1] or f"\ufdd0{origin + x.start()}\ufdd1{x[0]}", source)
-
-
 def read_marked(html: str) -> Iterator[Block]:
     tree = LexborHTMLParser(html)
     if title := tree.css_first("head > title"):
-        yield Block(_traced(title.text()), "title")
+        yield Block(traced(title.text()), "title")
     if tree.body:
         # Inner nodes go first, since removing a node frees all that it holds.
         for node in reversed(tree.body.css("*")[1:]):
@@ -60,7 +52,7 @@ def read_marked(html: str) -> Iterator[Block]:
 
 
 def _plain(node: LexborNode) -> str:
-    return " ".join(_MARK.sub("", node.text()).split())
+    return " ".join(unmarked(node.text()).split())
 
 
 def _is_navigation(node: LexborNode) -> bool:
@@ -76,12 +68,6 @@ def _is_navigation(node: LexborNode) -> bool:
         return False
     linked, length = sum(len(_plain(link)) for link in node.css("a[href]")), len(_plain(node))
     return linked > length / 2 or (linked > length / 10 and length < 200)
-
-
-def _traced(marked: str, as_written: bool = False) -> Traced:
-    first, *rest = _MARK.split(marked if as_written else re.sub(r"[ \t]+(?=\ufdd0|$)", " ", marked))
-    pairs = zip(rest[::2], rest[1::2], strict=True)
-    return Traced.join([first, *(Traced.at(int(origin), text) for origin, text in pairs)])
 
 
 def _flow(parent: LexborNode) -> Iterator[str | LexborNode | None]:
@@ -105,7 +91,7 @@ def _blocks(parent: LexborNode, level: int, kind: Kind = "paragraph") -> Iterato
             strings.append(part)
             continue
         if (marked := "".join(strings)).strip():
-            yield from (Block(text, kind, level) for text in split_at_keys(_traced(marked)))
+            yield from (Block(text, kind, level) for text in split_at_keys(traced(marked)))
         strings = []
         if part is None:
             continue
@@ -115,7 +101,7 @@ def _blocks(parent: LexborNode, level: int, kind: Kind = "paragraph") -> Iterato
             yield from _blocks(part, level + 1, "item")
         elif part.tag == "pre":
             code = "".join(x if isinstance(x, str) else "\n" for x in _flow(part))
-            yield Block(_traced(code, as_written=True), "code", level)
+            yield Block(traced(code), "code", level)
         else:
             yield from (_table if part.tag == "table" else _definitions)(part, level)
 
@@ -123,8 +109,8 @@ def _blocks(parent: LexborNode, level: int, kind: Kind = "paragraph") -> Iterato
 def _one_line(node: LexborNode) -> Traced:
     parts: list[Traced | str] = []
     for block in _blocks(node, 0):
-        text = block.text.strip()
-        parts += [text, " " if text.string.endswith((".", ":", ";", ",")) else ", "]
+        if text := block.text.strip():
+            parts += [text, " " if text.string.endswith((".", ":", ";", ",")) else ", "]
     return Traced.join(parts[:-1])
 
 
@@ -202,5 +188,4 @@ def _is_header(row: list[LexborNode], is_first: bool) -> bool:
     if not is_first or not filled or any(cell.tag == "th" for cell in row):
         return False
     bold = all(_plain(c) == " ".join(map(_plain, c.css("b, strong"))) for c in filled)
-    labels = all(re.fullmatch(r"\D{0,40}[^\d:]", _plain(cell)) for cell in filled)
-    return bold or (len(row) > 2 and labels)
+    return bold or looks_like_labels([_plain(cell) for cell in row])

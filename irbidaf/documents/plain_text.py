@@ -35,7 +35,7 @@ def read(source: str, origin: int = 0) -> Iterator[Block]:
         elif lines and (hashes := _HASHES.match(lines[0].string)) and len(lines) == 1:
             yield Block(lines[0][hashes.end() :].strip("#= "), "heading", len(hashes[1]))
             lines, indents = [], []
-        elif len(lines) == 1 and (level := _heading_level(lines[0].string.strip())):
+        elif len(lines) == 1 and (level := _heading_level(lines[0].string.strip(), not indents)):
             yield Block(lines[0], "heading", level)
             lines, indents = [], []
         for text in _unbroken([x for x in lines if not _RULE.fullmatch(x.string)], width):
@@ -48,14 +48,15 @@ def read(source: str, origin: int = 0) -> Iterator[Block]:
                 yield from (Block(part, level=len(indents)) for part in split_at_keys(text))
 
 
-def _heading_level(line: str) -> int:
+def _heading_level(line: str, stands_out: bool) -> int:
     """The rank of a line that stands alone, if it is written like a heading, or else 0."""
     words = re.findall(r"[^\W\d_][\w'’]*", line)
     if not 0 < len(words) <= 10 or len(line) > 80 or BULLET.match(line) or ": " in line:
         return 0
     numbered, division = _SECTION_NUMBER.match(line), _DIVISION.match(line)
     capitalised = words[0][0].isupper() and all(w[0].isupper() or len(w) < 5 for w in words)
-    if line.endswith((",", ";", ":", "!")) or not words[0][0].isupper():
+    is_code = re.search(r"[$=<>{}|\\_@]|\w/\w+[./]", line)
+    if is_code or line.endswith((";", ":", "!")) or goes_on(line) or not words[0][0].isupper():
         return 0
     if line.endswith(".") and not (capitalised and (numbered or division)):
         return 0
@@ -63,7 +64,7 @@ def _heading_level(line: str) -> int:
         return 9 + numbered[1].count(".")
     if division:
         return 8 if division[1] else 9
-    return 8 if capitalised or len(words) <= 4 else 0
+    return 8 if capitalised or (len(words) <= 4 and stands_out) else 0
 
 
 def _unbroken(lines: list[Traced], width: int) -> Iterator[Traced]:
@@ -77,7 +78,7 @@ def _unbroken(lines: list[Traced], width: int) -> Iterator[Traced]:
         if BULLET.match(line) or NUMBER.match(line):
             parted = bool(in_list or ended_early or above.endswith((".", ":", ";")))
         else:
-            parted = ended_early and not first_word[0].islower() and not _goes_on(above)
+            parted = ended_early and not first_word[0].islower() and not goes_on(above)
         if parted:
             yield Traced.join(lines[start:index], "\n")
             start = index
@@ -85,7 +86,7 @@ def _unbroken(lines: list[Traced], width: int) -> Iterator[Traced]:
         yield Traced.join(lines[start:], "\n")
 
 
-def _goes_on(line: str) -> bool:
+def goes_on(line: str) -> bool:
     return bool(re.search(r"(?:[,(-]|\b(?:a|an|and|at|by|for|in|is|of|on|or|the|to))$", line[-9:]))
 
 

@@ -9,22 +9,28 @@ from collections.abc import Iterable, Iterator
 from importlib import import_module
 from pathlib import Path
 
-from irbidaf.documents.blocks import Document, line_starts
+from irbidaf.documents.blocks import (
+    MAX_FILE_BYTES,
+    Document,
+    Unreadable,
+    check_length,
+    line_starts,
+    without_embedded,
+)
 from irbidaf.documents.cutting import cut_into_passages
 from irbidaf.documents.passages import Passage
 from irbidaf.errors import InputError
 from irbidaf.files import FilePath, as_text, open_local, require_utf8
-from irbidaf.text.limits import MAX_PASSAGE_CHARACTERS, refusal
-
-MAX_FILE_BYTES = 100_000_000
+from irbidaf.text.limits import refusal
 
 # The module that reads each suffix. It is imported, with its library, once such a file is met.
 _TEXT_FORMATS = {
     **dict.fromkeys((".txt", ".text", ".adoc", ".asciidoc"), "plain_text"),
     **dict.fromkeys((".md", ".markdown", ".mdx"), "markdown"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    ".rst": "rst",
 }
-_PACKED_FORMATS: dict[str, str] = {}
+_PACKED_FORMATS = {".pdf": "pdf", ".docx": "docx", ".eml": "mail"}
 # People would expect these to be read, so they are refused by name instead of passed over.
 _UNREAD = (
     ".doc",
@@ -41,7 +47,6 @@ _UNREAD = (
 )
 # Names that say text without a suffix that does: LICENSE, GPL-2.0, changelog.Debian.
 _TEXT_NAME = re.compile(r"[^.]*(?:\.\d+)*|(?i:readme|licen[cs]e|copying|changelog|news)\.[A-Z]\w*")
-_EMBEDDED_FILE = re.compile(r"data:[\w/+.=;-]{0,100};base64,[\w+/=%-]*", re.ASCII)
 
 
 def find_documents(paths: Iterable[FilePath]) -> Iterator[Path]:
@@ -121,33 +126,27 @@ def read_text_document(text: str, name: FilePath) -> list[Passage]:
     """The passages of a text, in the format that the suffix of `name` gives it."""
     if "\0" in text:
         raise InputError(f"{name}: not UTF-8 text; save the file as UTF-8")
-    # An embedded file gives way to a blank of its size, so that offsets hold.
-    embedded = sum(found.end() - found.start() for found in _EMBEDDED_FILE.finditer(text))
-    _check_length(len(text) - embedded, name)
-    text = _EMBEDDED_FILE.sub(lambda found: " " * len(found[0]), text)
     return _read(_TEXT_FORMATS.get(_suffix(name), "plain_text"), text, name)
 
 
 def _read(module: str, content: str | bytes, path: FilePath) -> list[Passage]:
     read = import_module(f"irbidaf.documents.{module}").read
-    if isinstance(content, str):
-        document = Document(read(content), "line", line_starts(content), is_text=True)
-    else:
-        document = read(content)
-    blocks = []
-    for block in document.blocks:
-        blocks.append(block)
-    if cause := refusal("?", ["text", *(block.text.string for block in blocks)]):
-        raise InputError(f"{path}: {cause}")
+    try:
+        if isinstance(content, str):
+            document = Document(read(without_embedded(content)), "line", line_starts(content), True)
+        else:
+            document = read(content)
+        blocks = list(document.blocks)
+        check_length(sum(len(block.text) for block in blocks))
+    except Unreadable as cause:
+        raise InputError(f"{path}: {cause}") from None
+    except Exception as error:  # each library raises its own kinds on a damaged file
+        cause_line = f"{type(error).__name__}: {' '.join(str(error).split()):.100}"
+        raise InputError(f"{path}: the file is damaged ({cause_line})") from error
+    if refused := refusal("?", ["text", *(block.text.string for block in blocks)]):
+        raise InputError(f"{path}: {refused}")
     name = _name(path).removesuffix(_suffix(path))
     return cut_into_passages(document, blocks, re.sub(r"[-_\s]+", " ", name))
-
-
-def _check_length(length: int, path: FilePath) -> None:
-    if length > MAX_PASSAGE_CHARACTERS:
-        raise InputError(
-            f"{path}: the text passes the limit of {MAX_PASSAGE_CHARACTERS:,} characters"
-        )
 
 
 def _gunzipped(content: bytes, path: FilePath) -> bytes:

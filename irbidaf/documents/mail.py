@@ -1,0 +1,57 @@
+"""Reads an `.eml` message: who wrote to whom, when, and its body. Attachments are only named."""
+
+import email.policy
+import re
+from email.message import EmailMessage
+from typing import cast
+
+from irbidaf.documents import plain_text
+from irbidaf.documents.blocks import Block, Document, Unreadable, line_starts, without_embedded
+from irbidaf.documents.marks import mark_html
+from irbidaf.documents.traced import Traced
+
+_HEADERS = ("Subject", "From", "To", "Cc", "Date")
+_QUOTES = re.compile(r"^(?:> ?)+", re.M)
+
+
+def read(content: bytes) -> Document:
+    content = content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").lstrip(b"\n")
+    message = email.message_from_bytes(content, policy=email.policy.default)
+    if not message.keys():
+        raise Unreadable("not a mail message, since it has no headers")
+    if message.get_content_subtype() in ("encrypted", "pkcs7-mime", "x-pkcs7-mime"):
+        raise Unreadable("the message is encrypted")
+    source = content.decode(errors="replace")
+    blocks = [Block(Traced(str(message["Subject"] or "")), "title")]
+    for name in _HEADERS:
+        if message[name] and (found := re.search(f"(?im)^{name}:", source)):
+            blocks.append(Block(_on_line(found.start(), f"{name}: {message[name]}"), "item"))
+    for name in filter(None, (part.get_filename() for part in message.iter_attachments())):
+        blocks.append(Block(_on_line(max(source.find(name), 0), f"Attachment: {name}"), "item"))
+    starts = line_starts(source)
+    if body := cast(EmailMessage | None, message.get_body(("plain", "html"))):
+        origin = max(source.find(str(body.get_payload())[:200], source.find("\n\n")), 0)
+        blocks += _body(body, origin)
+        # An encoded body has other lines than its text, so all of it cites its first.
+        if body.get("Content-Transfer-Encoding", "").lower() in ("base64", "quoted-printable"):
+            starts = [start for start in starts if start <= origin]
+    return Document(blocks, "line", starts)
+
+
+def _on_line(origin: int, text: str) -> Traced:
+    """All of `text` at one origin, since a decoded header is not as long as the stored one."""
+    return Traced.join(Traced.at(origin, word) for word in re.findall(r"\S+\s*", text))
+
+
+def _body(body: EmailMessage, origin: int) -> list[Block]:
+    charset = body.get_content_charset("utf-8")
+    try:
+        text = cast(bytes, body.get_payload(decode=True)).decode(charset)
+    except (UnicodeError, LookupError):
+        raise Unreadable(f"the message's body is not {charset.upper()} text") from None
+    text = without_embedded(text.replace("\r\n", "\n"))
+    if body.get_content_subtype() == "html":
+        from irbidaf.documents.html import read_marked
+
+        return list(read_marked(mark_html(text, origin)))
+    return list(plain_text.read(_QUOTES.sub(lambda found: " " * len(found[0]), text), origin))
