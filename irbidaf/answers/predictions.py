@@ -111,8 +111,8 @@ def _with_details(prediction: Prediction, ranking: Ranking) -> Prediction:
     start = join([window.start for window in ranking.logits])
     end = join([window.end for window in ranking.logits])
     prediction = prediction | {
-        "question_tokens": query.question.words,
-        "passage_tokens": query.passages[number].words,
+        "question_tokens": list(query.question.words),
+        "passage_tokens": list(query.passages[number].words),  # later questions share the original
         "token_offsets": query.passages[number].offsets.tolist(),
         "span_start_logits": start.tolist(),
         "span_start_probs": np.exp(start - log_sum_exp(start)).tolist(),

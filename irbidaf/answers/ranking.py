@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from irbidaf.answers.candidates import Candidate
+from irbidaf.answers.edges import next_paragraph, whole_span
 from irbidaf.answers.spans import Scores, SpanSearch
 from irbidaf.text.queries import Query
 
@@ -50,7 +51,7 @@ def rank(
 
 def log_sum_exp(scores: Scores) -> float:
     top = scores.max()
-    return float(top + np.log(np.exp(scores - top).sum()))
+    return -math.inf if top == -math.inf else float(top + np.log(np.exp(scores - top).sum()))
 
 
 def sigmoid(logit: float) -> float:
@@ -89,7 +90,7 @@ def _different_candidates(
 def _disjoint_spans(
     query: Query, logits: Sequence[WindowLogits], search: SpanSearch
 ) -> Iterator[Candidate]:
-    """Spans from best to worst; none overlaps a better one.
+    """Spans from best to worst; none overlaps a better one, or cuts a value in two.
 
     Taking a span leaves a free stretch on either side of it, and the next span is the best of
     any free stretch, so each further answer costs one search of one window.
@@ -109,19 +110,27 @@ def _disjoint_spans(
 
     for index, window in enumerate(query.windows):
         offer(index, window.start, window.end)
-    taken: dict[int, list[tuple[int, int]]] = {}
+    taken: dict[int, set[int]] = {}  # the words of each passage that are in an answer
     while stretches:
         cost, index, first, last, low, high = heapq.heappop(stretches)
         number = query.windows[index].passage
-        # Only a span from a neighbouring window can be in the way.
-        blocker = next((s for s in taken.get(number, ()) if s[0] <= last and first <= s[1]), None)
-        if blocker is None:
-            taken.setdefault(number, []).append((first, last))
-            probability = min(answerable * math.exp(-cost), 1.0)
-            yield Candidate.of_words(query, number, first, last, probability)
-        first, last = blocker or (first, last)
-        offer(index, low, first)
-        offer(index, last + 1, high)
+        words, used = query.passages[number], taken.get(number, set())
+        if blocked := used.intersection(range(first, last + 1)):  # by another stretch's answer
+            first = last = min(blocked)
+            while last + 1 < high and last + 1 in used:
+                last += 1
+        elif following := next_paragraph(words, first, last):
+            first, last = following, following - 1  # takes no word, and parts the stretch
+        else:
+            # A stray bracket is an answer only where there is no other.
+            span = whole_span(words, first, last) or (None if taken else (first, last))
+            if span and used.isdisjoint(covered := range(span[0], span[1] + 1)):
+                taken.setdefault(number, used).update(covered)
+                first, last = span
+                probability = min(answerable * math.exp(-cost), 1.0)
+                yield Candidate.of_words(query, number, first, last, probability)
+        offer(index, low, min(first, high))
+        offer(index, max(last + 1, low), high)
 
 
 def _joint_log_probabilities(
@@ -130,16 +139,20 @@ def _joint_log_probabilities(
     """Start scores that sum to 1 over all the windows, and end scores that sum to 1 in each.
 
     A window weighs as its odds of holding the answer. For a model that has no such score, it
-    weighs as the sum of its spans' exponentiated logits.
+    weighs as the sum of its spans' exponentiated logits. A logit of -inf rules its word out.
     """
     starts, ends = [], []
     for window, (start, end, no_answer) in zip(query.windows, logits, strict=True):
         start_total, end_total = log_sum_exp(start), log_sum_exp(end)
+        weighted = np.full(len(start), -np.inf)
+        if -math.inf in (start_total, end_total):
+            starts.append(weighted)
+            ends.append(weighted)
+            continue
         weight = start_total + end_total if no_answer is None else -no_answer
         owned = slice(window.owned_start - window.start, window.owned_end - window.start)
-        weighted = np.full(len(start), -np.inf)
         weighted[owned] = start[owned]
         starts.append(weighted + (weight - start_total))
         ends.append(end - end_total)
     total = log_sum_exp(np.concatenate(starts))
-    return [start - total for start in starts], ends
+    return starts if total == -math.inf else [start - total for start in starts], ends

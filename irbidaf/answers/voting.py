@@ -1,7 +1,8 @@
 """Combines an ensemble's members: by their answers, or by their distributions."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from statistics import fmean
 
 import numpy as np
@@ -42,10 +43,8 @@ def vote(predictions: Sequence[Prediction], top_k: int) -> Prediction:
         scores = votes[CharacterSpan.of(answer)]
         return len(scores), max(scores, default=answer["score"])
 
-    answers: list[Answer] = []
-    for candidate in sorted(candidates, key=standing, reverse=True):
-        if len(answers) < top_k and not any(_clash(candidate, answer) for answer in answers):
-            answers.append(candidate)
+    ranked = sorted(candidates, key=standing, reverse=True)
+    answers = list(islice(_different(ranked), min(top_k, len(ranked))))
     voters = (
         p for p in predictions if CharacterSpan.of(p["answers"][0]) == CharacterSpan.of(answers[0])
     )
@@ -72,6 +71,13 @@ def pool_logits(members: Sequence[WindowLogits], method: str) -> WindowLogits:
     )
 
 
-def _clash(one: Answer, other: Answer) -> bool:
-    same_text = answer_key(one["text"]) == answer_key(other["text"])
-    return same_text or CharacterSpan.of(one).overlaps(CharacterSpan.of(other))
+def _different(answers: Iterable[Answer]) -> Iterator[Answer]:
+    """Those that neither overlap an earlier one nor repeat its text."""
+    texts: set[str] = set()
+    taken: dict[int, set[int]] = defaultdict(set)  # the characters of each passage
+    for answer in answers:
+        text, characters = answer_key(answer["text"]), range(answer["start"], answer["end"])
+        if text not in texts and taken[answer["passage"]].isdisjoint(characters):
+            texts.add(text)
+            taken[answer["passage"]].update(characters)
+            yield answer

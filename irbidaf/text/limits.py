@@ -12,20 +12,27 @@ _LONG_RUN = re.compile(rf"(?<!\S)\S{{{MAX_TOKEN_CHARACTERS + 1}}}")
 
 def refusal(question: str, passages: Sequence[str]) -> str | None:
     """Why this input cannot be answered, if it cannot."""
-    for name, size, limit in (
-        ("question", len(question), MAX_QUESTION_CHARACTERS),
-        ("passage", sum(map(len, passages)), MAX_PASSAGE_CHARACTERS),
-    ):
-        if size > limit:
-            return f"the {name} has {size:,} characters; the limit is {limit:,}"
+    if len(question) > MAX_QUESTION_CHARACTERS:
+        return _too_long("the question has", len(question), MAX_QUESTION_CHARACTERS)
+    sizes, several = list(map(len, passages)), len(passages) > 1
+    if sum(sizes) > MAX_PASSAGE_CHARACTERS:
+        if not several:
+            return _too_long("the passage has", sum(sizes), MAX_PASSAGE_CHARACTERS)
+        cause = _too_long("the passages together have", sum(sizes), MAX_PASSAGE_CHARACTERS)
+        return f'{cause}, and "passages"[{sizes.index(max(sizes))}] alone has {max(sizes):,}'
     if not question.strip():
         return "the question is empty"
     if not any(passage.strip() for passage in passages):
-        return "the passage is empty"
-    for passage in passages:
+        return "every passage is empty" if several else "the passage is empty"
+    for index, passage in enumerate(passages):
         if len(passage) > MAX_TOKEN_CHARACTERS and (run := _LONG_RUN.search(passage)):
+            name = f'"passages"[{index}]' if several else "the passage"
             return (
-                f"the passage has a token of over {MAX_TOKEN_CHARACTERS:,} characters "
+                f"{name} has a token of over {MAX_TOKEN_CHARACTERS:,} characters "
                 f"at character {run.start():,}"
             )
     return None
+
+
+def _too_long(subject: str, size: int, limit: int) -> str:
+    return f"{subject} {size:,} characters; the limit is {limit:,}"

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -47,6 +48,7 @@ class Words:
 
     def covering(self, start: int, end: int) -> tuple[int, int] | None:
         """The first and the last word that `text[start:end]` touches."""
-        first = int(self.offsets[:, 1].searchsorted(start, "right"))
-        last = int(self.offsets[:, 0].searchsorted(end)) - 1
+        # NumPy's `searchsorted` would copy the whole column each time.
+        first = bisect_right(self.offsets[:, 1], start)
+        last = bisect_left(self.offsets[:, 0], end) - 1
         return (first, last) if first <= last else None

@@ -102,3 +102,37 @@ def test_the_text_is_empty_only_past_the_threshold():
     prediction = answer(query_of("Ada"), window([1.0], [1.0], np.log(4)))
     assert withhold(prediction, None) == withhold(prediction, 0.81) == prediction
     assert withhold(prediction, 0.79) == prediction | {"best_span_str": "", "best_span": [-1, -1]}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("no_answer", [None, 0.0])
+def test_a_window_whose_words_are_all_ruled_out_gives_nothing(no_answer):
+    nothing = WindowLogits(np.full(2, -np.inf), np.full(2, -np.inf), no_answer)
+    second = WindowLogits(np.array([-np.inf, 0]), np.array([-np.inf, 0]), no_answer)
+    prediction = answer(query_of("by Ada", "by Bruno", top_k=4), nothing, second)
+    assert spans(prediction) == [(1, 3, 8)]
+    assert scores(prediction) == pytest.approx([1 if no_answer is None else 0.5])
+    assert "error" in answer(query_of("by Ada"), nothing)
+
+
+def test_each_further_answer_costs_a_few_searches():
+    query = query_of(" ".join(f"w{n}" for n in range(2000)), size=50, overlap=10, top_k=10**30)
+    generator, searches = np.random.default_rng(0), []
+    logits = [WindowLogits(*generator.normal(0, 3, (2, w.end - w.start))) for w in query.windows]
+
+    def search(start, end):
+        searches.append(len(start))
+        return best_pair(start, end, 3)
+
+    found = rank(query, logits, search).candidates
+    assert sum(answer.last - answer.first + 1 for answer in found) == 2000
+    assert len(searches) < 2 * len(found)
+
+
+def test_details_are_the_callers_own_to_edit():
+    query, logits = query_of("by Ada", details=True), window([0.1, 0.9], [0.1, 0.9])
+    for value in answer(query, logits).values():
+        if isinstance(value, list):
+            value.clear()
+    again = answer(query, logits)
+    assert (again["question_tokens"], again["passage_tokens"]) == (["Who", "?"], ["by", "Ada"])

@@ -36,3 +36,10 @@ def test_distributions_are_pooled_whatever_the_scale_of_their_logits(method, exp
     first, second = np.log([0.8, 0.2]), np.log([0.4, 0.6]) + 7
     pooled = pool_logits([WindowLogits(first, first), WindowLogits(second, second)], method)
     assert np.exp(pooled.start - log_sum_exp(pooled.start)) == pytest.approx(expected)
+
+
+def test_voted_answers_do_not_repeat_a_text_from_another_passage():
+    elsewhere = member(0, 3, 0.5)
+    elsewhere["answers"][0]["passage"] = 1
+    result = vote([member(0, 3, 0.9), elsewhere, member(8, 13, 0.1)], top_k=10**30)
+    assert spans(result) == [(0, 0, 3), (0, 8, 13)]

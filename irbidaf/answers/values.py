@@ -1,0 +1,77 @@
+"""Finds the number, address, path or identifier that a place in a text lies inside."""
+
+import re
+from bisect import bisect_left
+from functools import lru_cache
+
+from irbidaf.text.limits import MAX_TOKEN_CHARACTERS
+
+# Thai, Lao, Chinese, Japanese and Korean set no space between a value and what follows it.
+_UNSPACED = "[\u0e00-\u0eff\u2e80-\ud7ff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]"
+
+_VALUE = re.compile(
+    r"""
+    (?: [a-zA-Z][\w+.-]{0,30}:// | www\. | \w[\w.-]{0,99}\.[a-z]{2,9}/ )  # a URL,
+    (?: [^\s<>"“”‘’«»`()\[\]{}|,—] | ,\d | \([^\s()]*\) | (?<=/)\[[\w:]+\] )+
+    (?<![.;:!?'*])                                          # less the sentence's punctuation
+    | [A-Z][a-zA-Z]{2,} (?=:(?!:))                          # a label, as in Time:10:30
+    | (?: (?<![\w)\]%.–-])                                  # or a sign or a path's root,
+        (?: [<>≤≥~≈]? [-−–+±]? [$€£¥₹]? [-−]? \.? (?=\d)
+          | [~.]{0,2} [/\\] [./\\]{0,9} | \*?\. | --? | :: | [$%\#@] ) )?
+    [\w\u0300-\u036f]+                                      # letters and digits,
+    (?: (?: [-‐‑.@+&^°$€£] | [/\\][-./\\~*$@]{0,9} | :[:\\]? | (?<=\d)[,'’](?=\d) )
+        [\w\u0300-\u036f]+ )*                               # joined to more of them,
+    (?: [%‰°€£] | \+\+? | \# | [/\\]\*? )?                  # and a last symbol
+    """,
+    re.VERBOSE,
+)
+
+_NUMBER = r"(?!0\d)\d{1,4}(?:[.,:]\d+)*"
+_UNITS = "one|two|three|four|five|six|seven|eight|nine"
+_PARTS = "half|quarter|first|second|third|(?:four|fif|six|seven|eigh|nin|ten)th"
+# What stands before the hyphen can be an answer alone: "24-yard", "five-year", "Oslo-based".
+_COMPOUND = re.compile(
+    rf"([-−$€£]?\d[\d.,]*|{_UNITS}|ten|eleven|twelve|[a-z]+teen"
+    r"|[A-Z][a-z]+|[a-z]{4,}(?=-[a-z]+(?:ed|ing)$))"
+    rf"(?!-(?:{_UNITS}|{_PARTS})s?$)(?:-[a-z]{{2,}})+"
+)
+# Either end of a range is a value. Three digits and four are more often a telephone number.
+_RANGE = re.compile(rf"(?!\d{{3}}-\d{{4}}$)([-−$€£]?{_NUMBER})-{_NUMBER}%?")
+
+
+def value_start(text: str, at: int) -> int:
+    """Where an answer that would start at `at` must start."""
+    start, value = _value_across(text, at)
+    if (pair := _RANGE.fullmatch(value)) and at - start > pair.end(1):
+        return start + pair.end(1) + 1
+    return start
+
+
+def value_end(text: str, at: int) -> int:
+    """Where an answer that would end at `at` must end."""
+    start, value = _value_across(text, at)
+    if (pair := _RANGE.fullmatch(value) or _COMPOUND.fullmatch(value)) and at - start <= pair.end(
+        1
+    ):
+        return start + pair.end(1)
+    return start + len(value)
+
+
+def _value_across(text: str, at: int) -> tuple[int, str]:
+    """The start and the text of the value on both sides of `at`; an empty one if there is none."""
+    if not 0 < at < len(text) or text[at - 1].isspace() or text[at].isspace():
+        return at, ""
+    before = text[max(at - MAX_TOKEN_CHARACTERS, 0) : at].rsplit(maxsplit=1)[-1]
+    run = before + text[at : at + MAX_TOKEN_CHARACTERS].split(maxsplit=1)[0]
+    values = _values(run)
+    index = bisect_left(values, (len(before),)) - 1
+    if index < 0 or values[index][1] <= len(before):
+        return at, ""
+    start, end = values[index]
+    return at - len(before) + start, run[start:end]
+
+
+@lru_cache(maxsize=64)  # a long run is searched once, however many answers lie in it
+def _values(run: str) -> list[tuple[int, int]]:
+    spaced = run if run.isascii() else re.sub(_UNSPACED, " ", run)
+    return [value.span() for value in _VALUE.finditer(spaced)]

@@ -1,0 +1,155 @@
+"""In each text, ⟦ ⟧ marks the span that the model points at."""
+
+import re
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from irbidaf.answers.ranking import WindowLogits, rank
+from irbidaf.answers.spans import best_pair, greedy
+from tests.support import query_of
+
+
+def answers(marked, top_k=1):
+    before, inside, after = re.split("[⟦⟧]", marked)
+    query = query_of(before + inside + after, top_k=top_k)
+    first, last = query.passages[0].covering(len(before), len(before + inside))
+    places = np.arange(len(query.passages[0]), dtype=float)
+    logits = WindowLogits(-4 * abs(places - first), -3 * abs(places - last))
+    return [found.text for found in rank(query, [logits], best_pair).candidates]
+
+
+VALUES = """
+    -17.50 −40 +3 ±0.2 .75 -.75 $12.99 -$8 £3.5m US$40 12% 21°C <5 6.02e-23 1'000 3/4 1.5GB km/h
+    09:45 23:59:58+02:00 2031-07-04 2031-07-04T09:45:00Z 12/05/1999 555-0142 +44-20-7946-0000
+    ada.byron+news@mail.example.org josé@example.es 192.0.2.7:8080 192.0.2.0/24 2001:db8::7
+    0A:1B:2C:3D:4E:5F https://example.org/a_(b)?q=1&r=%20#top example.org/find?q=mill
+    http://[2001:db8::7]:80/ /srv/mill/wheel.conf ~/.config/mill/ ../lib/*.so .millrc *.tar.gz
+    C:\\Mills\\wheel.ini \\\\store\\mills v2.10.1-rc.3+build7 mill:3.11-slim max_wheel_size __init__
+    mill::Wheel --dry-run -v $MILL_HOME #4471 @ada C++ C# R&D INV-2031-0042 utf-8 X-Mill-Token
+    mill-admin non-toxic twenty-five Twenty-five two-thirds
+""".split()  # noqa: SIM905
+
+
+@pytest.mark.parametrize("value", VALUES)
+def test_any_part_of_a_value_gives_all_of_it(value):
+    for first, last in combinations(
+        range(len(offsets := query_of(value).passages[0].offsets) + 1), 2
+    ):
+        start, end = offsets[first, 0], offsets[last - 1, 1]
+        marked = f"{value[:start]}⟦{value[start:end]}⟧{value[end:]}"
+        for sentence in ("{}", "It is {}. So", "one ({}), two", 'set x="{}";'):
+            assert answers(sentence.format(marked)) == [value], marked
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("It owes -⟦17.50 euros⟧ now", "-17.50 euros"),
+        ("Set it ⟦in /srv/mill⟧.conf, or not", "in /srv/mill.conf"),
+        ("It ran ⟦1871⟧-76.", "1871"),
+        ("It takes 10-⟦20⟧ days", "20"),
+        ("from 5%-⟦10%⟧", "10%"),
+        ("open 9:00-⟦17⟧:30", "17:30"),
+        ("a ⟦3.5⟧-metre wheel", "3.5"),
+        ("a ⟦six⟧-year lease", "six"),
+        ("an ⟦Oslo⟧-based firm", "Oslo"),
+        ("It is ⟦Ada⟧'s mill", "Ada"),
+        ("the mill—⟦a ruin⟧--fell", "a ruin"),
+        ("and then...⟦flour⟧...", "flour"),
+        ("- ⟦40 sacks⟧", "40 sacks"),
+        ("**⟦Ada⟧**", "Ada"),
+        ("Ada,⟦Corby⟧,1861", "Corby"),
+        ("speed=⟦fast⟧", "fast"),
+        ("Opens:⟦09⟧:45", "09:45"),
+        ("<td>⟦12⟧</td>", "12"),
+        ("built in ⟦1861⟧.[4]", "1861"),
+        ("气温是-⟦12⟧度，很冷", "-12"),
+        ("见https://⟦example⟧.org/mill的说明", "https://example.org/mill"),
+        ("磨坊在⟦北京⟧-上海之间", "北京"),
+    ],
+)
+def test_a_value_ends_where_the_prose_begins(marked, expected):
+    assert answers(marked) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("a share of ⟦one tenth (10⟧%) or less", "one tenth (10%)"),
+        ("⟦the mill (the old one [disused⟧]).", "the mill (the old one [disused])"),
+        ('the "⟦Red Mill" inn⟧', '"Red Mill" inn'),
+        ("⟦known as “the Wheel⟧,” it", "known as “the Wheel,”"),
+        ("⟦le « Moulin⟧ » de", "le « Moulin »"),
+        ("⟦die „Mühle⟧“ in", "die „Mühle“"),
+        ("⟦小说《磨坊⟧》的", "小说《磨坊》"),
+        ("⟦Ada <ada@example⟧.org> wrote", "Ada <ada@example.org>"),
+        ("⟦called 'Ada's Folly⟧' by", "called 'Ada's Folly'"),
+        ("it was ⟦(Ada Byron⟧) who", "Ada Byron"),
+        ('he said "it is ⟦the Red Mill"⟧ twice', "the Red Mill"),
+        ("⟦twelve metres, (39⟧ feet) wide", "twelve metres"),
+        ('⟦a "wheel of oak⟧ and iron"', "wheel of oak"),
+        ("(built in ⟦1861), the Red Mill⟧ stood", "the Red Mill"),
+        # These are no halves of a pair.
+        ("⟦the millers'⟧ guild", "the millers'"),
+        ("in ⟦the '90s⟧ the millers' guild", "the '90s"),
+        ('a ⟦5" pipe⟧ and a 7" one', '5" pipe'),
+        ("if ⟦a < b⟧ and c > d", "a < b"),
+        ("(see below\n\n⟦1) Oil it⟧", "1) Oil it"),
+        ("⟦»Rad«⟧ und »Stein«", "»Rad«"),
+    ],
+)
+def test_brackets_and_quotes_pair(marked, expected):
+    assert answers(marked) == [expected]
+
+
+def test_a_stray_bracket_is_an_answer_only_for_want_of_another():
+    assert answers("(⟦Ada⟧)", top_k=5) == ["Ada"]
+    assert answers("⟦(⟧ )", top_k=5) == ["("]
+
+
+@pytest.mark.parametrize("gap", ["\n\n", "\r\n\r\n", " \n \t\n\n", "\r\r", "\u2029"])
+def test_an_answer_stops_at_a_blank_line(gap):
+    assert answers(f"By ⟦Ada Byron{gap}Notes⟧", top_k=2) == ["Ada Byron", "Notes"]
+    assert answers(f"⟦Author{gap}Ada King Byron⟧") == ["Ada King Byron"]
+
+
+@pytest.mark.parametrize("gap", ["\n", "\r\n", " \n  "])
+def test_an_answer_may_wrap_onto_the_next_line(gap):
+    assert answers(f"By ⟦Ada{gap}Byron⟧") == [f"Ada{gap}Byron"]
+
+
+PIECES = ["-1.5", "a@b.cd", "/e/f.g", "7:45", "(h i)", '"j (k) l"', "m", "n,", "\n\n"]
+
+
+def random_answers(text, size, search, seed):
+    query = query_of(text, size=size, overlap=2, top_k=10**6)
+    generator = np.random.default_rng(seed)
+    logits = [WindowLogits(*generator.normal(0, 3, (2, w.end - w.start))) for w in query.windows]
+    found = rank(query, logits, search).candidates
+    assert found
+    assert all(a.end <= b.start or b.end <= a.start for a, b in combinations(found, 2))
+    assert [a.probability for a in found] == sorted((a.probability for a in found), reverse=True)
+    return found
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=20), st.integers(3, 30), st.integers(0, 2**16))
+def test_every_answer_is_whole_wherever_the_windows_end(pieces, size, seed):
+    text = " ".join(["z", *pieces])
+    values = [value.span() for value in re.finditer(r"-1\.5|a@b\.cd|/e/f\.g|7:45", text)]
+    for found in random_answers(text, size, best_pair, seed)[1:]:
+        assert not any(low < at < high for low, high in values for at in (found.start, found.end))
+        assert found.text.count("(") == found.text.count(")")
+        assert found.text.count('"') % 2 == 0
+        assert "\n\n" not in found.text
+
+
+@given(st.text("a1 \n.-/:@()'\"<北", max_size=60), st.integers(3, 30), st.integers(0, 2**16))
+def test_answers_stay_apart_in_any_jumble(text, size, seed):
+    random_answers(f"{text} www.z", size, best_pair, seed)
+    query = query_of(f"{text} z", top_k=3)
+    logits = WindowLogits(*np.random.default_rng(seed).normal(0, 3, (2, len(query.passages[0]))))
+    assert rank(query, [logits], greedy).candidates
