@@ -65,6 +65,6 @@ def activations(windows: Iterable[dict[str, Matrix]]) -> list[Layer]:
     for name in values:
         drawn, dead = np.concatenate(values[name]), np.ptp(extremes[name], axis=0) < _CONSTANT
         # A few outliers would squeeze all the rest into one bar.
-        outputs = charts.histogram(name, drawn.clip(*np.percentile(drawn, [0.1, 99.9])), "output")
-        layers.append(Layer(name, len(dead), dead.mean(), np.mean(drawn == 0), outputs))
+        chart = charts.histogram(name, drawn.clip(*np.percentile(drawn, [0.1, 99.9])), "output")
+        layers.append(Layer(name, len(dead), dead.mean(), np.mean(drawn == 0), chart))
     return layers
