@@ -5,10 +5,11 @@ from irbidaf.errors import InputError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from irbidaf.documents.collection import Collection
     from irbidaf.files import FilePath
     from irbidaf.runtime.reader import Reader
 
-__all__ = ["InputError", "load"]
+__all__ = ["InputError", "load", "open_documents"]
 __version__ = "0.1.0"
 
 
@@ -33,3 +34,18 @@ def load(
         max_answer_length=max_answer_length,
         no_answer_threshold=no_answer_threshold,
     )
+
+
+def open_documents(*paths: "FilePath") -> "Collection":
+    """Files, folders or indexes as a collection, which `Reader.ask` takes in place of passages.
+
+    A file in a folder that cannot be read is logged as a warning, and listed in `skipped`.
+    """
+    import logging
+
+    from irbidaf.documents.collection import Collection
+
+    collection = Collection(paths)
+    for fault in collection.skipped:
+        logging.getLogger(__name__).warning("skipped %s", fault)
+    return collection

@@ -22,6 +22,10 @@ class Answer(TypedDict):
     # For a passage that came from a file.
     file: NotRequired[str]
     line: NotRequired[int]
+    page: NotRequired[int]
+    section: NotRequired[str]
+    context: NotRequired[str]
+    context_start: NotRequired[int]
     # For a passage that was given as a mapping: its keys other than "text".
     meta: NotRequired[dict[str, Any]]
 

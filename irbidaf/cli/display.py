@@ -7,8 +7,6 @@ from typing import Any
 
 from tqdm import tqdm
 
-from irbidaf.text.sentences import sentence_around
-
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _MOST_CONTEXT = 160
 
@@ -18,12 +16,12 @@ def printable(text: str) -> str:
     return _CONTROL.sub("\ufffd", re.sub(r"\s+", " ", text))
 
 
-def marked_sentence(text: str, start: int, end: int, bold: bool = False) -> str:
-    """The sentence around `text[start:end]`, with that part in double brackets."""
-    sentence = sentence_around(text, start, end, _MOST_CONTEXT)
-    before = "…" * sentence.cut_at_start + text[sentence.start : start]
-    after = text[end : sentence.end] + "…" * sentence.cut_at_end
-    answer = f"[[{printable(text[start:end])}]]"
+def marked_answer(context: str, start: int, end: int, bold: bool = False) -> str:
+    """`context`, with `context[start:end]` in double brackets, and cut short on either side."""
+    low, high = max(start - _MOST_CONTEXT, 0), end + _MOST_CONTEXT
+    before = "…" * (low > 0) + context[low:start]
+    after = context[end:high] + "…" * (high < len(context))
+    answer = f"[[{printable(context[start:end])}]]"
     if bold:
         answer = f"\x1b[1m{answer}\x1b[0m"
     return printable(before).lstrip() + answer + printable(after).rstrip()

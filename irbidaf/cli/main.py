@@ -6,10 +6,10 @@ import sys
 from collections.abc import Sequence
 
 from irbidaf import InputError, __version__
-from irbidaf.cli import answer, ask, configs, ensemble, export, report, score, train
+from irbidaf.cli import answer, ask, configs, ensemble, export, index, report, score, train
 from irbidaf.cli.display import printable
 
-_COMMANDS = (ask, answer, score, report, train, ensemble, export, configs)
+_COMMANDS = (ask, index, answer, score, report, train, ensemble, export, configs)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

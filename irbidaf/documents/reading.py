@@ -102,6 +102,12 @@ def _suffix(path: FilePath) -> str:
     return Path(_name(path)).suffix.lower()
 
 
+def is_plain_text(path: FilePath) -> bool:
+    """Whether its name gives it no other format."""
+    known = {**_TEXT_FORMATS, **_PACKED_FORMATS, **dict.fromkeys(_UNREAD)}
+    return known.get(_suffix(path), "plain_text") == "plain_text"
+
+
 def read_document(path: FilePath) -> list[Passage]:
     """The passages of a file, which are none if it is empty. An unknown kind is read as text.
 

@@ -5,13 +5,15 @@ from numbers import Integral
 from typing import Any, Protocol
 
 from irbidaf.answers.predictions import Prediction, check_threshold, withhold
+from irbidaf.documents.citations import answer_and_cite
+from irbidaf.documents.collection import Collection
 from irbidaf.errors import InputError
 from irbidaf.files import FilePath
 from irbidaf.runtime.export_file import is_export, model_path
 from irbidaf.runtime.training_extra import require_training_extra
 from irbidaf.text.examples import Example, parse_request
 
-Request = Mapping[str, Any] | tuple[str, str | Sequence[str]] | Example
+Request = Mapping[str, Any] | tuple[str, str | Sequence[str] | Collection] | Example
 
 # Questions are answered in chunks, so that memory does not grow with the input.
 _CHUNK_QUESTIONS, _CHUNK_CHARACTERS = 256, 250_000
@@ -45,8 +47,10 @@ class Reader:
         check_threshold(no_answer_threshold, self._answer.has_no_answer, path)
         self._no_answer_threshold = no_answer_threshold
 
-    def ask(self, question: str, passage: str | Sequence[str], top_k: int = 1) -> Prediction:
-        """The prediction for one question, on a passage or a list of them.
+    def ask(
+        self, question: str, passage: str | Sequence[str] | Collection, top_k: int = 1
+    ) -> Prediction:
+        """The prediction for one question, on a passage, a list of them or a collection.
 
         Raises `InputError` if the input is empty or past the limits.
         """
@@ -55,13 +59,16 @@ class Reader:
             raise InputError(prediction["error"])
         return prediction
 
-    def ask_many(self, requests: Iterable[Request], top_k: int = 1) -> Iterator[Prediction]:
+    def ask_many(
+        self, requests: Iterable[Request], top_k: int = 1, *, documents: Collection | None = None
+    ) -> Iterator[Prediction]:
         """A prediction or an error record for each request, in order, as they are needed.
 
         A request is a `(question, passage)` pair, or a mapping like a line of `irbidaf answer`.
+        One without a passage is asked of `documents`.
         """
-        for chunk in _chunks(_to_example(request, top_k) for request in requests):
-            for prediction in self._answer(chunk):
+        for chunk in _chunks(_to_example(request, top_k, documents) for request in requests):
+            for prediction in answer_and_cite(self._answer, chunk):
                 yield withhold(prediction, self._no_answer_threshold)
 
 
@@ -76,7 +83,17 @@ def _load_answerer(path: FilePath, threads: int | None, max_answer_length: int |
     return ArchiveAnswerer(path, threads, max_answer_length)
 
 
-def _to_example(request: Request, top_k: int) -> Example:
+def _to_example(request: Request, top_k: int, documents: Collection | None) -> Example:
+    match request:
+        case (question, Collection() as collection):
+            return _to_example({"question": question}, top_k, collection)
+        case {} if documents:
+            request = {"passages": [], **request}
+    example = _parse(request, top_k)
+    return documents.supply(example) if documents else example
+
+
+def _parse(request: Request, top_k: int) -> Example:
     if isinstance(request, Example):
         return request
     if isinstance(request, tuple | list) and len(request) == 2:

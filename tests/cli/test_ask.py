@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from irbidaf.cli.display import marked_sentence
+from irbidaf.cli.display import marked_answer
 from irbidaf.text.limits import MAX_PASSAGE_CHARACTERS
 from tests.configs import SAMPLE
 
@@ -74,6 +74,6 @@ def test_a_bad_file_is_named(content, cause, cli, tmp_path):
 
 
 def test_a_terminal_gets_no_control_characters():
-    text = "One ends. A \x1b[2Jbell\x07 rang\nhere. Three."
+    text = "A \x1b[2Jbell\x07 rang\nhere."
     start = text.index("rang")
-    assert marked_sentence(text, start, start + 4) == "A \ufffd[2Jbell\ufffd [[rang]] here."
+    assert marked_answer(text, start, start + 4) == "A \ufffd[2Jbell\ufffd [[rang]] here."

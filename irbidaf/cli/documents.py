@@ -1,0 +1,44 @@
+"""Opens the documents that a command names, and tells the user how that goes."""
+
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from irbidaf.cli.display import printable
+from irbidaf.documents.collection import Collection
+from irbidaf.errors import InputError
+from irbidaf.files import blaming
+
+_QUIET_SECONDS = 2
+
+
+def open_with_progress(paths: Sequence[str]) -> Collection:
+    collection = Collection(paths, files_with_progress)
+    report_skipped(collection.skipped)
+    return collection
+
+
+def files_with_progress(files: Sequence[Path]) -> Iterable[Path]:
+    from tqdm import tqdm
+
+    interval = 0.2 if sys.stderr.isatty() else 10
+    return tqdm(files, unit="file", delay=_QUIET_SECONDS, mininterval=interval, miniters=1)
+
+
+def report_skipped(faults: Iterable[str]) -> None:
+    for fault in faults:
+        print(f"irbidaf: skipped {printable(fault)}", file=sys.stderr)
+
+
+def find_files(paths: Sequence[str]) -> list[Path]:
+    """The named files and the folders' documents. A mistyped path is an error."""
+    from irbidaf.documents.index_folder import is_index
+    from irbidaf.documents.reading import find_documents
+
+    for path in paths:
+        with blaming(path):
+            os.stat(path)
+        if is_index(path):
+            raise InputError(f"{path}: this is an index; name the documents themselves")
+    return list(find_documents(paths))

@@ -1,0 +1,35 @@
+"""Store an index of documents, or bring one up to date.
+
+Afterwards the index holds just the documents under these paths. Only those that changed are read.
+`ask` takes the index in place of the paths, and then needs none of the files.
+"""
+
+import argparse
+from pathlib import Path
+
+from irbidaf.cli.display import printable
+from irbidaf.cli.documents import files_with_progress, find_files, report_skipped
+from irbidaf.errors import InputError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", metavar="PATH", nargs="+", help="documents, or folders of them")
+    parser.add_argument(
+        "--output", metavar="INDEX", type=Path, required=True, help="the index, which is a folder"
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    from irbidaf.documents.index_folder import is_index, update_index
+
+    files = find_files(options.paths)
+    if not files and not is_index(options.output):
+        raise InputError(f"{', '.join(options.paths)}: no document to read")
+    named_alone = len(files) == 1 and files == list(map(Path, options.paths))
+    update = update_index(options.output, files_with_progress(files), strict=named_alone)
+    report_skipped(update.skipped)
+    print(
+        f"{printable(str(options.output))}: {update.read:,} read, {update.unchanged:,} unchanged, "
+        f"{len(update.skipped):,} skipped, {update.forgotten:,} forgotten"
+    )
+    return 0

@@ -1,0 +1,51 @@
+"""The words under which a passage is filed, and those by which a question looks for it."""
+
+import re
+import unicodedata
+
+from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
+
+# An index names its language. What a language files a text under is part of the stored format,
+# but the words that a question leaves out are not.
+DEFAULT_LANGUAGE = "english"
+_COMMON_WORDS = {
+    "english": """
+        a about am an and any are as at be been by can could did do does for from had has have how
+        i if in is it its many me much must my of on or our s shall should t that the their there
+        they this to was we were what when where which who whom whose why will with would you your
+    """,
+}
+LANGUAGES = tuple(_COMMON_WORDS)
+
+_LONGEST_WORD_BYTES = 64
+_WITHOUT_SPACES = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
+
+
+class SearchWords:
+    def __init__(self, language: str) -> None:
+        def lower_case() -> TextAnalyzerBuilder:
+            words = TextAnalyzerBuilder(Tokenizer.simple())
+            return words.filter(Filter.remove_long(_LONGEST_WORD_BYTES)).filter(Filter.lowercase())
+
+        rare = lower_case().filter(Filter.custom_stopword(_COMMON_WORDS[language].split()))
+        self.analyzer, self._rare = (
+            words.filter(Filter.ascii_fold()).filter(Filter.stemmer(language)).build()
+            for words in (lower_case(), rare)
+        )
+
+    def of_question(self, question: str) -> list[str]:
+        """Its different words; the common ones only if it has no other."""
+        text = searchable(question)
+        return list(dict.fromkeys(self._rare.analyze(text) or self.analyzer.analyze(text)))
+
+
+def searchable(text: str) -> str:
+    """What an analyzer is given. A script without spaces becomes overlapping pairs of letters."""
+    if text.isascii():
+        return text
+    text = unicodedata.normalize("NFKC", text.encode(errors="replace").decode())
+    return _WITHOUT_SPACES.sub(lambda run: f" {' '.join(_pairs(run[0]))} ", text)
+
+
+def _pairs(letters: str) -> list[str]:
+    return [letters[at : at + 2] for at in range(max(len(letters) - 1, 1))]

@@ -1,0 +1,76 @@
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.configs import ROOT, SAMPLE
+
+NOTICE = "How much notice must I give?"
+
+
+@pytest.fixture(autouse=True)
+def _beside_a_handbook(tmp_path, monkeypatch):
+    shutil.copytree(SAMPLE / "handbook", tmp_path / "handbook")
+    monkeypatch.chdir(tmp_path)
+
+
+def test_a_folder_is_asked_and_a_broken_file_costs_one_line(cli):
+    Path("handbook/old.txt").write_bytes(b"caf\xe9")
+    status, output, errors = cli("ask", NOTICE, "handbook/")
+    assert status == 0
+    assert re.sub(r"score \S+\)", "score)", output).splitlines() == [
+        "four weeks  (score)",
+        "  handbook/employment.md:10: You must give [[four weeks]] of notice, in writing, "
+        "to your manager.",
+        "  section: Resigning",
+    ]
+    assert errors == (
+        "irbidaf: skipped handbook/old.txt, line 1: not UTF-8 text; save the file as UTF-8\n"
+    )
+
+
+def test_an_index_answers_as_its_folder_did(cli):
+    expected = cli("ask", NOTICE, "handbook", "--json", "--top-k", 3)
+    status, output, _ = cli("index", "handbook", "--output", "index")
+    assert (status, output) == (0, "index: 3 read, 0 unchanged, 0 skipped, 0 forgotten\n")
+    shutil.rmtree("handbook")
+    assert cli("ask", NOTICE, "index", "--json", "--top-k", 3) == expected
+
+
+def test_an_index_may_lie_among_its_documents(cli):
+    cli("index", "handbook", "--output", "handbook/index")
+    _, output, _ = cli("index", "./handbook/", "--output", "handbook/index")
+    assert "0 read, 3 unchanged, 0 skipped, 0 forgotten" in output
+
+
+def test_it_says_when_the_search_finds_nothing(cli):
+    status, output, _ = cli("ask", "Which enzyme digests starch?", "handbook")
+    assert (status, output[:10], output.count("\n")) == (0, "No answer:", 1)
+
+
+@pytest.mark.parametrize(
+    ("path", "cause"),
+    [
+        ("handbok", "handbok: No such file"),
+        ("broken.pdf", "broken.pdf: "),
+        ("index", "index: this is an index"),
+    ],
+)
+def test_a_bad_path_leaves_the_index_as_it_was(path, cause, cli):
+    Path("broken.pdf").write_text("%PDF-1.7 and no more")
+    cli("index", "handbook", "--output", "index")
+    status, _, errors = cli("index", path, "--output", "index")
+    assert (status, errors[: len(cause) + 9]) == (2, f"irbidaf: {cause}")
+    assert json.loads(cli("ask", NOTICE, "index", "--json")[1])["best_span_str"] == "four weeks"
+
+
+def test_a_text_file_loads_no_library_for_other_documents():
+    program = "import sys; from irbidaf.cli.main import main; main(); print(*sys.modules)"
+    command = [sys.executable, "-c", program, "ask", "Who?", SAMPLE / "lighthouse.txt"]
+    loaded = set(subprocess.check_output(command, cwd=ROOT, text=True).split())
+    assert "onnxruntime" in loaded
+    assert loaded.isdisjoint({"tantivy", "pypdfium2", "docx", "selectolax", "markdown_it"})
