@@ -21,12 +21,14 @@ from irbidaf.errors import InputError
 
 SCHEMA = (
     tantivy.SchemaBuilder()
-    .add_text_field("words", tokenizer_name="words", index_option="freq")
+    .add_text_field("stems", tokenizer_name="stems", index_option="freq")
+    .add_text_field("spellings", tokenizer_name="spellings", index_option="freq")
     .add_text_field("file", tokenizer_name="raw", index_option="basic")
     .add_text_field("kind", tokenizer_name="raw", index_option="basic")
     .add_bytes_field("record", stored=True)
     .build()
 )
+_SPELLING_WEIGHT = 0.6  # beside 1 for a stem
 _WRITER_BYTES = 64_000_000
 
 
@@ -48,14 +50,16 @@ class PassageIndex:
     ) -> None:
         self._words = SearchWords(language)
         self._engine = engine or tantivy.Index(SCHEMA)
-        self._engine.register_tokenizer("words", self._words.analyzer)
+        self._engine.register_tokenizer("stems", self._words.stems)
+        self._engine.register_tokenizer("spellings", self._words.spellings)
         self._engine.config_reader("manual")
         self._searcher = self._engine.searcher()
 
     def search(self, question: str, count: int) -> list[tuple[str, Passage]]:
         """The best passages that share a word with the question, each with its file's name."""
-        words = self._words.of_question(question)
-        terms = [(Occur.Should, Query.term_query(SCHEMA, "words", word, "freq")) for word in words]
+        stems, spellings = self._words.of_question(question)
+        terms = [_term("stems", stem, 1) for stem in stems]
+        terms += [_term("spellings", spelling, _SPELLING_WEIGHT) for spelling in spellings]
         hits = self._records(Query.boolean_query(terms), count)
         # Equal scores must not fall in the order that updates happened to leave.
         hits.sort(key=lambda hit: (-hit[0], hit[1]["file"], hit[1]["number"]))
@@ -112,6 +116,10 @@ class PassageIndex:
         return [(score, json.loads(searcher.doc(at)["record"][0])) for score, at in hits]
 
 
+def _term(name: str, word: str, weight: float) -> tuple[Occur, Query]:
+    return Occur.Should, Query.boost_query(Query.term_query(SCHEMA, name, word, "freq"), weight)
+
+
 def _add_passages(writer: tantivy.IndexWriter, path: Path) -> str | None:
     """Gives the reason if the file cannot be read."""
     try:
@@ -123,7 +131,7 @@ def _add_passages(writer: tantivy.IndexWriter, path: Path) -> str | None:
     for number, passage in enumerate(passages):
         record = {"file": str(path), "number": number, "passage": passage.to_json()}
         words = searchable(f"{names} {passage.heading} {passage.text}")
-        writer.add_document(_entry(record, words=words))
+        writer.add_document(_entry(record, stems=words, spellings=words))
     return None
 
 

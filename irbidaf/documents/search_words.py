@@ -22,21 +22,23 @@ _WITHOUT_SPACES = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud
 
 
 class SearchWords:
+    """A word is filed twice: as its stem, and as it is spelled."""
+
     def __init__(self, language: str) -> None:
-        def lower_case() -> TextAnalyzerBuilder:
-            words = TextAnalyzerBuilder(Tokenizer.simple())
-            return words.filter(Filter.remove_long(_LONGEST_WORD_BYTES)).filter(Filter.lowercase())
+        self._common = set(_COMMON_WORDS[language].split())
+        self.spellings = _spellings().build()
+        self.stems = _spellings().filter(Filter.stemmer(language)).build()
 
-        rare = lower_case().filter(Filter.custom_stopword(_COMMON_WORDS[language].split()))
-        self.analyzer, self._rare = (
-            words.filter(Filter.ascii_fold()).filter(Filter.stemmer(language)).build()
-            for words in (lower_case(), rare)
-        )
+    def of_question(self, question: str) -> tuple[list[str], list[str]]:
+        """Its different stems and spellings; those of common words only if it has no other."""
+        words = self.spellings.analyze(searchable(question))
+        words = [word for word in words if word not in self._common] or words
+        return sorted(set(self.stems.analyze(" ".join(words)))), sorted(set(words))
 
-    def of_question(self, question: str) -> list[str]:
-        """Its different words; the common ones only if it has no other."""
-        text = searchable(question)
-        return list(dict.fromkeys(self._rare.analyze(text) or self.analyzer.analyze(text)))
+
+def _spellings() -> TextAnalyzerBuilder:
+    words = TextAnalyzerBuilder(Tokenizer.simple()).filter(Filter.remove_long(_LONGEST_WORD_BYTES))
+    return words.filter(Filter.lowercase()).filter(Filter.ascii_fold())
 
 
 def searchable(text: str) -> str:

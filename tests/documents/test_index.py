@@ -221,6 +221,11 @@ def test_headings_and_the_names_of_file_and_folder_are_searched(tmp_path):
         assert "Five francs." in found(word, index)[0]
 
 
+def test_the_very_spelling_counts_for_more_than_its_stem(tmp_path):
+    index = in_memory(tmp_path, {"one.txt": "The universe.", "two.txt": "The university."})
+    assert found("university", index) == ["The university.", "The universe."]
+
+
 def test_a_name_need_not_be_utf8(tmp_path):
     name = os.fsdecode(b"caf\xe9.txt")
     ((file, _),) = in_memory(tmp_path, {name: "An otter."}).search("otter", 5)
@@ -231,11 +236,11 @@ def test_a_name_need_not_be_utf8(tmp_path):
     ("question", "words"),
     [
         ("How many of the cafés are opening?", ["cafe", "open"]),
-        ("Who is it?", ["who", "is", "it"]),
-        ("ﬁles, FILES and cafe\u0301", ["file", "cafe"]),
-        ("東京の人口", ["東京", "京の", "の人", "人口"]),
+        ("Who is it?", ["is", "it", "who"]),
+        ("ﬁles, FILES and cafe\u0301", ["cafe", "file"]),
+        ("東京の人口", ["の人", "京の", "人口", "東京"]),
         ("?!", []),
     ],
 )
 def test_a_questions_words(question, words):
-    assert SearchWords("english").of_question(question) == words
+    assert SearchWords("english").of_question(question)[0] == words
