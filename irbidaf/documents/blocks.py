@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import Literal, NamedTuple
 
 from irbidaf.documents.traced import Traced
@@ -13,7 +13,8 @@ MAX_FILE_BYTES = 100_000_000  # as stored, and once unpacked
 Kind = Literal["title", "heading", "paragraph", "item", "code"]
 
 _KEY = re.compile(r"\s*\w[\w.'’/&()#-]*(?: [\w.'’/&()#-]+){0,4} ?:(?:\s|$)")
-_EMBEDDED_FILE = re.compile(r"data:[\w/+.=;-]{0,100};base64,[\w+/=%-]*", re.ASCII)
+_UNFINISHED = re.compile(r"(?:[,(-]|\b(?:a|an|and|at|by|for|in|is|of|on|or|the|to))$")
+_EMBEDDED_FILE = re.compile(r"data:[\w/+.=;-]{0,100};base64,[\w+/=%-]{100,}", re.ASCII)
 
 
 class Unreadable(Exception):
@@ -53,22 +54,33 @@ def line_starts(source: str) -> list[int]:
     return [0, *(found.end() for found in re.finditer("\n", source))]
 
 
-def has_key(line: str) -> bool:
-    return bool(_KEY.match(line))
+def goes_on(line: str) -> bool:
+    """Whether the line ends where no sentence can."""
+    return bool(_UNFINISHED.search(line.rstrip()[-9:]))
 
 
 def split_at_keys(text: Traced) -> Iterator[Traced]:
     """Parts a paragraph's `Key: value` lines, but not prose that wraps just before a colon."""
-    start = at = 0
-    keyed, previous = False, ""
-    for line in text.string.split("\n"):
-        after_stop = previous.rstrip().endswith((".", ":", "!", "?"))
-        if has_key(line) and (keyed or not previous.strip() or after_stop):
-            if at and (line.lstrip()[0].isupper() or has_key(previous)):
-                yield text[start:at]
-                start = at
-            keyed = True
-        at, previous = at + len(line) + 1, line
+    lines = text.string.split("\n")
+    keyed = [bool(_KEY.match(line)) for line in lines]
+    start = at = first = 0
+    for index, (above, line) in enumerate(pairwise(lines), 1):
+        at += len(above) + 1
+        if not above.strip():
+            first = index if first == index - 1 else first
+            continue
+        is_new = line.lstrip()[:1].isupper() and not goes_on(above)
+        is_short = len(above.strip()) < 50
+        if keyed[index]:
+            among_keys = keyed[first] or any(keyed[index + 1 : index + 2])
+            after_stop = above.rstrip().endswith((".", ":", "!", "?"))
+            parted = keyed[index - 1] or (is_new and (among_keys or is_short or after_stop))
+        else:
+            has_value = keyed[index - 1] and not above.rstrip().endswith(":")
+            parted = has_value and first == index - 1 and is_short and is_new
+        if parted:
+            yield text[start:at]
+            start, first = at, index
     yield text[start:] if start else text
 
 

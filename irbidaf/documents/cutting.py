@@ -19,16 +19,21 @@ _UNSEEN = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]+")
 _WRAP = re.compile(r"(?<!\s)\s*[\n\r\f\v]\s*|\s{40,}")
 _CODE_WRAP = re.compile(r"(?<!\s)\s*\n\s*|\s{40,}")
 _HYPHENATED = re.compile(r"(?<=\w)[-‐\xad][ \t]*\n\s*(?=(\w+))")
+_CONTENTS = re.compile(r"(?i)(?:table of )?contents|list of (?:figures|tables)(?: (?:&|and) \w+)?")
+_ASIDE = re.compile(r"(?i)(?:note|tip|important|caution|warning):?")  # heads a box, not a section
 _WORD = re.compile(r"\w+(?:-\w+)*")
 # Where to cut a block that is too long, from the best place to the last resort.
-_CUTS = [SENTENCE_BREAK, *map(re.compile, (r"\n|(?<=[;:])\s+", r"(?<=,)\s+", r"\s+", r".{100}"))]
+_CUTS = [
+    SENTENCE_BREAK,
+    *map(re.compile, (r"\n|\s+(?=•)|(?<=;)\s+", r"(?<=,)\s+", r"\s+", r".{100}")),
+]
 
 
 def cut_into_passages(document: Document, blocks: Sequence[Block], name: str) -> list[Passage]:
     """`name` stands in for a title that the document lacks."""
     blocks = list(_unwrapped(blocks))
-    titles = [b.text.string for b in blocks[:3] if b.kind in ("title", "heading") and b.text]
-    title = titles[0] if titles and blocks[0].kind in ("title", "heading") else name
+    is_titled = blocks and blocks[0].kind in ("title", "heading") and blocks[0].text
+    title = blocks[0].text.string if is_titled else name
     passages = []
     for headings, section in _sections([block for block in blocks if block.kind != "title"]):
         for lead_ins, group in _groups([part for block in section for part in _parts(block)]):
@@ -61,10 +66,13 @@ def _unwrapped(blocks: Sequence[Block]) -> Iterator[Block]:
         else:
             text = text.sub(_HYPHENATED, hyphen).sub(_WRAP, lambda _: " ")
         text = text.sub(_UNSEEN, lambda _: "").strip()
-        if any(map(str.isalnum, text.string)):
-            yield Block(text, kind, level)
-        elif kind == "heading":
+        has_words = any(map(str.isalnum, text.string))
+        if kind == "heading" and _ASIDE.fullmatch(text.string):
+            yield Block(text)
+        elif kind == "heading" and (not has_words or _CONTENTS.fullmatch(text.string)):
             yield Block(Traced(), kind, level)
+        elif has_words:
+            yield Block(text, kind, level)
 
 
 def _sections(blocks: Sequence[Block]) -> Iterator[tuple[list[str], list[Block]]]:
@@ -79,7 +87,8 @@ def _sections(blocks: Sequence[Block]) -> Iterator[tuple[list[str], list[Block]]
                 section = []
             above = {level: text for level, text in above.items() if level < block.level}
             above[block.level] = _clipped(block.text.string, _MOST_HEADING_WORDS)
-        if block.text:
+        is_echo = len(section) == 1 and section[0].text.string.lower() == block.text.string.lower()
+        if block.text and not (is_echo and block.kind == "heading"):
             section.append(block)
     if section:
         yield list(filter(None, above.values())), section
@@ -100,7 +109,9 @@ def _parts(block: Block, cuts: Sequence[re.Pattern[str]] = _CUTS) -> Iterator[Bl
     for end, following in zip(ends, [*ends[1:], None], strict=True):
         if following is None or end - start >= share or _size(string[start:following]) > MOST_WORDS:
             if text := block.text[start:end].strip():
-                yield from _parts(block._replace(text=text), cuts[1:])
+                # The start of a row or an item says what the rest is about, like a lead-in.
+                level = block.level + (block.kind == "item" and start > 0 and cuts is _CUTS)
+                yield from _parts(Block(text, block.kind, level), cuts[1:])
             start = end
 
 
@@ -117,7 +128,7 @@ def _groups(blocks: Sequence[Block]) -> Iterator[tuple[list[str], list[Block]]]:
         if index > start and not held and used + _needed(blocks, sizes, index) > MOST_WORDS:
             yield lead_ins, list(blocks[start:index])
             start, used = index, 0
-            lead_ins = [_last_sentence(other.text.string) for other in open_lead_ins]
+            lead_ins = [_gist(other) for other in open_lead_ins]
         used += sizes[index]
         if block.kind != "heading":
             open_lead_ins.append(block)
@@ -134,8 +145,9 @@ def _needed(blocks: Sequence[Block], sizes: Sequence[float], index: int) -> floa
     return total if total <= MOST_WORDS else sizes[index]
 
 
-def _last_sentence(text: str) -> str:
-    return SENTENCE_BREAK.split(text)[-1]
+def _gist(lead_in: Block) -> str:
+    text = lead_in.text.string
+    return text if lead_in.kind == "item" else SENTENCE_BREAK.split(text)[-1]
 
 
 def _clipped(text: str, most_words: int) -> str:
@@ -144,7 +156,8 @@ def _clipped(text: str, most_words: int) -> str:
 
 def _short_line(parts: Sequence[str]) -> str:
     """The first part, and as many of the last as fit."""
-    kept = list(dict.fromkeys(filter(None, (_clipped(part, _MOST_PART_WORDS) for part in parts))))
+    clipped = filter(None, (_clipped(part, _MOST_PART_WORDS) for part in parts))
+    kept = list({part.lower(): part for part in clipped}.values())
     while len(kept) > 2 and _size(" ".join(kept)) > _MOST_HEADING_WORDS:
         del kept[1]
     return " > ".join(kept)

@@ -96,14 +96,16 @@ class _Writer:
             if (run.findtext("w:t", "", nsmap)).strip():
                 is_bold &= _is_on(run, "w:rPr/w:b") or setting("w:rPr/w:b") in ("on", "1")
         # A form's label is often parted from its value by a tab alone.
-        text = escape(re.sub(r"\t+", " ", re.sub(r"^([^\W\d][^\t:.)]{2,40})\t+", r"\1: ", text)))
+        text = escape(
+            re.sub(r"[\t\xa0]+", " ", re.sub(r"^([^\W\d][^\t:.)]{2,40})\t+", r"\1: ", text))
+        )
         is_short = 0 < len(text.split()) <= 14 and not re.search(r": \S|[.,;]\s*$", text)
         outline = setting("w:pPr/w:outlineLvl")
         if in_table:
             return (f"<p><b>{text}</b></p>" if is_bold else f"<p>{text}</p>") + asides
         if is_short and re.search(r"(?i)\btitle\b", style_name):
-            tag = "h1"
-        elif outline not in ("", "9") and 0 < len(text.split()) <= 25:
+            tag = "h1" if style_name.lower() == "title" else "h2"
+        elif outline not in ("", "9") and 0 < len(text.split()) <= (8 if text[-1:] == "." else 25):
             tag = f"h{min(int(outline) + 2, 5)}"
         elif setting("w:pPr/w:numPr/w:numId") not in ("", "0") and not (is_short and is_bold):
             depth = 1 + min(int(setting("w:pPr/w:numPr/w:ilvl") or 0), 8)

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from irbidaf.documents import plain_text
 from irbidaf.documents.blocks import (
     Block,
     Kind,
@@ -30,6 +32,9 @@ _NEVER_READ = (
 _NAVIGATION = re.compile(
     r"(?i)(?<![a-z])(?:nav|menu|toc\b|breadcrumb|sidebar|header\b|footer|banner|contentinfo|skip)"
 )
+# XHTML allows these, but to an HTML parser they are open, and hold the rest of the page.
+_SELF_CLOSED = re.compile(r"<(?:script|style|title|iframe|textarea)\b[^<>]*/>")
+_PLAIN_WORD = re.compile(r"""[("“]?[^\W\d_]+[.,;:)"”]*""")
 _MOST_SHORT_WORDS = 25
 
 
@@ -38,16 +43,16 @@ def read(source: str) -> Iterator[Block]:
 
 
 def read_marked(html: str) -> Iterator[Block]:
-    tree = LexborHTMLParser(html)
+    tree = LexborHTMLParser(_SELF_CLOSED.sub("", html))
     if title := tree.css_first("head > title"):
         yield Block(traced(title.text()), "title")
     if tree.body:
         # Inner nodes go first, since removing a node frees all that it holds.
-        for node in reversed(tree.body.css("*")[1:]):
+        for node in reversed(tree.css(f"body :is({_NEVER_READ})")):
+            node.decompose()
+        for node in reversed(tree.css("body *")):
             if _is_navigation(node):
                 node.decompose()
-        while node := tree.body.css_first(_NEVER_READ):
-            node.decompose()
         yield from _blocks(tree.body, 0)
 
 
@@ -56,9 +61,11 @@ def _plain(node: LexborNode) -> str:
 
 
 def _is_navigation(node: LexborNode) -> bool:
-    """Whether it is a sign that links to a heading, a table of contents, or a named menu."""
+    """Whether it is a link that is only a sign, a table of contents, or a named menu."""
     if node.tag == "a":
-        return (node.attributes.get("href") or "").startswith("#") and _plain(node) in "¶#§↩🔗"
+        return bool(re.fullmatch(r"[¶#§↩↑🔗]\W?|\[edit\]|Skip to .*", _plain(node)))
+    if node.tag == "sup":  # a note's number
+        return bool(node.css_first("a"))
     if node.tag in ("ul", "ol") and (links := node.css("a[href^='#']"))[2:]:
         return sum(len(_plain(link)) for link in links) > 0.8 * len(_plain(node))
     names = " ".join(
@@ -79,6 +86,8 @@ def _flow(parent: LexborNode) -> Iterator[str | LexborNode | None]:
             yield node
         elif node.tag in ("-text", "br"):
             yield "\n" if node.tag == "br" else node.text()
+        elif node.tag == "sup" and _plain(node).lstrip("-−").isdigit():
+            yield "^" + node.text()
         else:
             edge = [None] * (node.tag in _PARAGRAPHS)
             stack += [*edge, *list(node.iter(include_text=True))[::-1], *edge]
@@ -100,10 +109,18 @@ def _blocks(parent: LexborNode, level: int, kind: Kind = "paragraph") -> Iterato
         elif part.tag == "li":
             yield from _blocks(part, level + 1, "item")
         elif part.tag == "pre":
-            code = "".join(x if isinstance(x, str) else "\n" for x in _flow(part))
-            yield Block(traced(code), "code", level)
+            yield from _preformatted(part, level)
         else:
             yield from (_table if part.tag == "table" else _definitions)(part, level)
+
+
+def _preformatted(node: LexborNode, level: int) -> Iterator[Block]:
+    """Code, unless it is a licence or the like that was pasted in as plain text."""
+    text = traced("".join(x if isinstance(x, str) else "\n" for x in _flow(node)))
+    words = text.string.split()
+    if len(words) > 100 and sum(bool(_PLAIN_WORD.fullmatch(x)) for x in words) > 0.85 * len(words):
+        return plain_text.read_traced(text)
+    return (Block(part, "code", level) for part in split_at_keys(text))
 
 
 def _one_line(node: LexborNode) -> Traced:
@@ -145,16 +162,18 @@ def _table(node: LexborNode, level: int) -> Iterator[Block]:
             yield from _blocks(caption, level)
     grid = _grid(cells)
     header: list[Traced] = []
+    header_ends = -1
     for index, (row, texts) in enumerate(zip(cells, grid, strict=True)):
         distinct = [text for at, text in enumerate(texts) if not at or text is not texts[at - 1]]
+        # A header has a second row if its first cell reaches down into it.
+        is_stacked = index == header_ends and texts and texts[0].string == header[0].string != ""
         if len(distinct) == 1:  # a title across the table
             yield Block(distinct[0], level=level)
-        elif index + 1 < len(grid) and _is_header(row, is_first=not header and index < 2):
-            stacked = header and _is_header(cells[index - 1], is_first=False)
-            above = header + [Traced()] * len(texts) if stacked else [Traced()] * len(texts)
+        elif is_stacked or (index + 1 < len(grid) and _is_header(row, not header and index < 2)):
+            header_ends, above = index + 1, header if index == header_ends else []
             header = [
                 Traced.join([top, text], " ") if top and top.string != text.string else text
-                for top, text in zip(above, texts, strict=False)
+                for top, text in zip_longest(above, texts, fillvalue=Traced())
             ]
         else:
             once = [Traced() if at and x is texts[at - 1] else x for at, x in enumerate(texts)]
@@ -183,6 +202,8 @@ def _span(cell: LexborNode, name: str) -> int:
 def _is_header(row: list[LexborNode], is_first: bool) -> bool:
     """Whether it is marked as one, or is at the top and looks like one."""
     filled = [cell for cell in row if _plain(cell)]
+    if any(len(_plain(cell).split()) > _MOST_SHORT_WORDS for cell in filled):
+        return False
     if filled and all(cell.tag == "th" for cell in filled):
         return True
     if not is_first or not filled or any(cell.tag == "th" for cell in row):

@@ -11,6 +11,7 @@ from irbidaf.documents.marks import mark_html
 from irbidaf.documents.traced import Traced
 
 _HEADERS = ("Subject", "From", "To", "Cc", "Date")
+_ENCODINGS = ("base64", "quoted-printable")
 _QUOTES = re.compile(r"^(?:> ?)+", re.M)
 
 
@@ -30,10 +31,11 @@ def read(content: bytes) -> Document:
         blocks.append(Block(_on_line(max(source.find(name), 0), f"Attachment: {name}"), "item"))
     starts = line_starts(source)
     if body := cast(EmailMessage | None, message.get_body(("plain", "html"))):
-        origin = max(source.find(str(body.get_payload())[:200], source.find("\n\n")), 0)
+        is_encoded = body.get("Content-Transfer-Encoding", "").strip().lower() in _ENCODINGS
+        stored = body.get_payload() if is_encoded else _bytes(body).decode(errors="replace")
+        origin = max(source.find(str(stored)[:200], source.find("\n\n")), 0)
         blocks += _body(body, origin)
-        # An encoded body has other lines than its text, so all of it cites its first.
-        if body.get("Content-Transfer-Encoding", "").lower() in ("base64", "quoted-printable"):
+        if is_encoded:  # it has other lines than its text, so all of it cites its first
             starts = [start for start in starts if start <= origin]
     return Document(blocks, "line", starts)
 
@@ -43,10 +45,14 @@ def _on_line(origin: int, text: str) -> Traced:
     return Traced.join(Traced.at(origin, word) for word in re.findall(r"\S+\s*", text))
 
 
+def _bytes(part: EmailMessage) -> bytes:
+    return cast(bytes, part.get_payload(decode=True))
+
+
 def _body(body: EmailMessage, origin: int) -> list[Block]:
     charset = body.get_content_charset("utf-8")
     try:
-        text = cast(bytes, body.get_payload(decode=True)).decode(charset)
+        text = _bytes(body).decode(charset)
     except (UnicodeError, LookupError):
         raise Unreadable(f"the message's body is not {charset.upper()} text") from None
     text = without_embedded(text.replace("\r\n", "\n"))
@@ -54,4 +60,5 @@ def _body(body: EmailMessage, origin: int) -> list[Block]:
         from irbidaf.documents.html import read_marked
 
         return list(read_marked(mark_html(text, origin)))
-    return list(plain_text.read(_QUOTES.sub(lambda found: " " * len(found[0]), text), origin))
+    text = _QUOTES.sub(lambda found: " " * len(found[0]), text)
+    return list(plain_text.read_traced(Traced.at(origin, text)))

@@ -8,13 +8,15 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from irbidaf.documents import html
-from irbidaf.documents.blocks import Block, line_starts
+from irbidaf.documents.blocks import Block, key_and_value, line_starts
 from irbidaf.documents.marks import Finder, mark, mark_html
 from irbidaf.documents.traced import Traced
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(?=#|[\w -]+[:=])(.*?\n)(?:\1|\.\.\.) *(?:\n|$)", re.S)
-_FIELD = re.compile(r"""^([\w-]+) *[:=] *["']?([^\s"'|>].*?)["']? *$""", re.M)
+_FIELD = re.compile(r"^([\w-]+) *[:=] *([^\s|>].*)", re.M)
 _LINK_END = re.compile(r"\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])?")
+# Unless it is closed, this is a word: a placeholder such as <name>, or a mention of <script>.
+_BARE_TAG = re.compile(r"<(?!(?:br|hr|wbr|p|li)>)([\w-]+)>", re.I)
 # What site generators add: template tags, a heading's anchor, the fence of a note, a task's box.
 _EXTENSIONS = re.compile(
     r"\{%[^%\n]*%\}|\{\{[<%][^}\n]*\}\}|\{ ?[#:][^}\n]*\}$"
@@ -28,7 +30,7 @@ def read(source: str) -> Iterator[Block]:
         yield from _front_matter(Traced.at(front.start(2), front[2]))
         body = "\n" * front[0].count("\n") + source[front.end() :]
     # The parser would step through the blank that is left of an embedded image.
-    tokens = _parser().parse(re.sub(" {200,}", " ", body))
+    tokens = _parser().parse(re.sub(" {100,}", " ", body))
     starts = [*line_starts(source), len(source)]
     finder, parts = Finder(source), []
     for token in tokens:
@@ -55,13 +57,14 @@ def _parser() -> MarkdownIt:
 
 
 def _front_matter(text: Traced) -> Iterator[Block]:
-    fields = list(_FIELD.finditer(text.string))
-    for field in fields:
-        if field[1].lower() == "title":
-            yield Block(text[field.start(2) : field.end(2)], "title")
-    for field in fields:
-        parts = (text[field.start(group) : field.end(group)] for group in (1, 2))
-        yield Block(Traced.join(parts, ": "), "item")
+    """Its title becomes the highest heading, and its other plain fields `Key: value` lines."""
+    fields = {
+        found[1].lower(): [text[slice(*found.span(group))].strip(" \"'") for group in (1, 2)]
+        for found in _FIELD.finditer(text.string)
+    }
+    if "title" in fields:
+        yield Block(fields.pop("title")[1], "heading", 0)
+    yield from (Block(key_and_value(*field), "item") for field in fields.values())
 
 
 def _pass_link_end(finder: Finder) -> None:
@@ -80,8 +83,10 @@ def _inline(token: Token, finder: Finder) -> str:
             origin = finder.find(child.markup) + (child.info == "escape")
             parts.append(mark(origin, child.content))
         elif child.type == "html_inline":
-            finder.find(child.content)
-            parts.append(child.content)
+            bare = _BARE_TAG.fullmatch(child.content)
+            is_word = bare and f"</{bare[1]}>" not in token.content
+            origin = finder.find(child.content)
+            parts.append(mark(origin, child.content) if is_word else child.content)
         elif child.type in ("softbreak", "hardbreak"):
             parts.append("\n")
         elif child.type == "image":

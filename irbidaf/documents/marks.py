@@ -19,7 +19,11 @@ def mark(origin: int, text: str) -> str:
 
 
 def mark_html(source: str, origin: int = 0) -> str:
-    return _TAG_OR_TEXT.sub(lambda x: x[1] or f"\ufdd0{origin + x.start()}\ufdd1{x[0]}", source)
+    def marked(found: re.Match[str]) -> str:
+        text = " " if found[0] in ("&nbsp;", "&#160;") else found[0]
+        return found[1] or f"\ufdd0{origin + found.start()}\ufdd1{text}"
+
+    return _TAG_OR_TEXT.sub(marked, source)
 
 
 def unmarked(marked: str) -> str:

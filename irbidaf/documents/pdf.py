@@ -21,6 +21,7 @@ _PDFIUM = threading.Lock()  # it serves one thread at a time
 _WORD = re.compile(r"[^\s\0\x02\ufffe]+[\x02\ufffe]?")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _BOLD = re.compile(rb"(?i)bold|black|heavy|demi|-medi$|CMBX|SFBX")
+_BESIDE_NUMBER = re.compile(r"(?i)^[\W\d]*$|\bpage\b|\bp\.")
 _MARGIN, _MOST_MARGIN_LINES = 0.15, 3
 
 
@@ -107,11 +108,13 @@ def _without_margins(pages: list[list[Line]], heights: list[float]) -> Iterator[
 
 def _keys(line: Line) -> Iterator[tuple[str, int, int | None]]:
     """What a running line shares with its like: its text, but for a number that counts pages."""
-    level = round(line.baseline / 4)
+    level = round(line.baseline / 20)
     yield re.sub(r"^[ivx]+$", "i", line.text), level, None
-    for number in re.finditer(r"(?<!\d)\d{1,5}(?!\d)", line.text):
-        yield (
+    for number in re.finditer(r"(?<![\w.,/-])\d{1,5}(?![\w.,-])", line.text):
+        rest, ahead = (
             line.text[: number.start()] + line.text[number.end() :],
-            level,
             int(number[0]) - line.page,
         )
+        # "Invoice 1001" and "Article 1" may count pages too, but they are content.
+        if _BESIDE_NUMBER.search(rest) or (ahead <= 1 and len(rest) > 12 and not line.is_bold):
+            yield rest, level, ahead

@@ -5,18 +5,19 @@ Distances are in points, with heights counted upward, and are judged against the
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from irbidaf.documents.blocks import Block, looks_like_labels, split_at_keys, table_row
-from irbidaf.documents.plain_text import BULLET, NUMBER, goes_on
+from irbidaf.documents.blocks import Block, goes_on, looks_like_labels, split_at_keys, table_row
+from irbidaf.documents.plain_text import BULLET, NUMBER
 from irbidaf.documents.traced import Traced
 
 PAGE = 10**8  # the origins that each page has
 _MARKER = re.compile(r"\W|o|\(?(?:[\d.]+|\w|[ivx]+)[.)]|\d+(?:\.\d+)+")
 _LEADER = re.compile(r"(?<![ .])(?: ?\.){5,} ?")
+_POWERED = re.compile(r"\b(?:\d\d?|[a-z]|[ck]m|mm|ft)$")
 _LISTED = re.compile(r"(.*?)[ .]*?(?: |\.\.)(\d{1,4}|[ivx]+)")
 
 
@@ -37,11 +38,15 @@ class Line(NamedTuple):
         level = abs(self.baseline - other.baseline) < 0.6 * min(size, 1.5 * self.size + 3)
         return (other.left - self.right) / size if level and other.right > self.left else 1e9
 
+    def is_marker(self) -> bool:
+        """Whether it is a bullet, or the number of an item or a heading."""
+        return bool(_MARKER.fullmatch(self.text)) or (self.is_bold and self.text.isdigit())
+
     def joined(self, other: "Line") -> "Line":
-        is_marker = _MARKER.fullmatch(self.text)
+        is_marker = self.is_marker()
         style = other if is_marker or len(other.text) > 2 * len(self.text) else self
         text = f"{'•' if self.text == 'o' else self.text} {other.text}"
-        is_bold = other.is_bold and (self.is_bold or bool(is_marker))
+        is_bold = other.is_bold and (self.is_bold or is_marker)
         return style._replace(text=text, left=self.left, right=other.right, is_bold=is_bold)
 
 
@@ -52,64 +57,95 @@ Cell = list[Paragraph]
 def join_words(words: Iterable[Line]) -> list[Line]:
     parts: list[Line] = []
     for word in words:
-        if parts and parts[-1].gap_to(word) < (3 if _MARKER.fullmatch(parts[-1].text) else 0.9):
+        if parts and _is_raised_number(parts[-1], word):
+            # A power follows a number or a unit; any other refers to a footnote.
+            if _POWERED.search(parts[-1].text):
+                parts[-1] = parts[-1]._replace(text=f"{parts[-1].text}^{word.text}")
+            parts[-1] = parts[-1]._replace(right=word.right)
+            continue
+        if parts and parts[-1].gap_to(word) < (3 if parts[-1].is_marker() else 0.9):
             word = parts.pop().joined(word)
         parts.append(word)
     # A justified line has wide gaps too, but the line above or below runs across them.
     lines: list[Line] = []
     for index, part in enumerate(parts):
         if lines and lines[-1].gap_to(part) < 3:
-            near = [*lines[-2:-1], *parts[index + 1 : index + 6]]
+            near = [*lines[-2:-1], *parts[index + 1 : index + 16]]
             near = [x for x in near if abs(x.baseline - part.baseline) < 1.6 * part.size]
             if any(x.left < lines[-1].right and part.left < x.right for x in near):
                 part = lines.pop().joined(part)
         lines.append(part)
-    return lines
+    return [line for line in lines if line.text.strip("-_= ") or len(line.text) < 4]
+
+
+def _is_raised_number(before: Line, word: Line) -> bool:
+    is_raised = word.size < 0.8 * before.size and word.baseline > before.baseline + 1
+    return word.text.isdigit() and is_raised and before.gap_to(word) < 0.4
 
 
 def blocks_of(lines: list[Line], page_count: int) -> list[Block]:
     sizes = Counter(round(line.size, 1) for line in lines for _ in line.text[::10])
     body_size = max(sizes, key=sizes.__getitem__, default=0)
-    rows = _rows(_paragraphs(lines))
-    ranks = [_rank(row, body_size) for row in rows]
+    rows = _rows(_paragraphs(list(_without_contents(lines, page_count))))
+    ranks = _without_cover(rows, [_rank(row, body_size) for row in rows])
     headings = {_words(row).lower() for row, rank in zip(rows, ranks, strict=True) if rank}
     levels = {rank: 1 + n for n, rank in enumerate(sorted(set(ranks), reverse=True))}
     blocks: list[Block] = []
+    footnotes: list[Block] = []  # they wait for the section's end, so that they break nothing up
     header: list[Cell] = []
-    indents: list[float] = []
-    in_table, unfinished = False, None  # the last block of body text, which may go on overleaf
+    indents: list[float] = []  # of the open lists
+    in_table = False
     for row, rank, following in zip(rows, ranks, [*rows[1:], []], strict=False):
-        first = row[0][0][0]
-        if _is_in_contents(_words(row), headings, page_count):
+        first, text, listed = row[0][0][0], _text(row[0]), _LISTED.fullmatch(_words(row)[:300])
+        if listed and not rank and listed[1].lower() in headings:  # an entry in the contents
             continue
         if len(row) > 1:
             if len(following) > 1 and _is_header(row, is_first=not in_table):
                 header = row
             else:
                 blocks.append(Block(_table_row(header, row), "item", 1))
-            in_table, unfinished = True, None
-            continue
-        text, is_footnote = _text(row[0]), first.size < 0.9 * body_size
-        if not is_footnote and (not header or first.left < _right(header[0])):
-            header, in_table = [], False
-        bullet = BULLET.match(first.text)
-        if rank:
-            blocks.append(Block(text, "heading", levels[rank]))
-            indents, unfinished = [], None
-        elif unfinished is not None and not is_footnote and _continues(blocks[unfinished], first):
-            before = blocks[unfinished]
-            blocks[unfinished] = before._replace(text=Traced.join([before.text, text], "\n"))
+            in_table = True
+        elif first.size < 0.9 * body_size and re.match(r"[\d*†]", first.text):
+            footnotes.append(Block(text))
+        elif blocks and header and not rank and first.left > _right(header[0]):  # a cell, overleaf
+            blocks[-1] = blocks[-1]._replace(text=Traced.join([blocks[-1].text, text], "\n"))
+        elif rank:
+            blocks += [*footnotes, Block(text, "heading", levels[rank])]
+            footnotes, header, indents, in_table = [], [], [], False
+        elif blocks and not in_table and _continues(blocks[-1], first):
+            blocks[-1] = blocks[-1]._replace(text=Traced.join([blocks[-1].text, text], "\n"))
         else:
-            indents = [indent for indent in indents if indent < first.left - 2]
+            bullet, header, in_table = BULLET.match(first.text), [], False
             is_item = bool(bullet or NUMBER.match(first.text))
-            indents += [first.left] * is_item
+            indents = [x for x in indents if x < first.left - 2] + [first.left] * is_item
             for part in split_at_keys(text[bullet.end() if bullet else 0 :]):
                 blocks.append(Block(part, "item" if is_item else "paragraph", len(indents)))
-            unfinished = unfinished if is_footnote else len(blocks) - 1
     # The largest type of the first page is the title, wherever it is drawn.
     titles = [b for b in blocks if b.kind == "heading" and b.text.traces[0].origin < PAGE]
-    title = min(titles, key=lambda block: (block.level, -len(block.text)), default=None)
-    return [title._replace(kind="title"), *blocks] if title else blocks
+    title = min(titles, key=lambda block: block.level, default=Block(Traced()))
+    return [title._replace(kind="title"), *blocks, *footnotes]
+
+
+def _without_contents(lines: list[Line], page_count: int) -> Iterator[Line]:
+    """Drops the entries, and their page numbers, from a page where dots lead from one to other."""
+
+    def is_entry(line: Line) -> bool:
+        *before, number = _LEADER.split(line.text)
+        is_page = re.fullmatch(r"[ivx]*", number) or (
+            number.isdecimal() and int(number) <= page_count
+        )
+        return bool(is_page and (before or number))
+
+    entries = Counter(x.page for x in lines if _LEADER.search(x.text) and is_entry(x))
+    return (x for x in lines if page_count < 3 or entries[x.page] < 3 or not is_entry(x))
+
+
+def _without_cover(rows: list[list[Cell]], ranks: list[float]) -> list[float]:
+    """A first page that is mostly large type has a title, but no sections."""
+    cover = [rank for row, rank in zip(rows, ranks, strict=True) if not row[0][0][0].page]
+    if sum(map(bool, cover)) <= 2 * len(cover) / 3:
+        return ranks
+    return [rank if rank == max(cover) else 0 for rank in cover] + ranks[len(cover) :]
 
 
 def _paragraphs(lines: list[Line]) -> list[Paragraph]:
@@ -206,17 +242,12 @@ def _rank(row: list[Cell], body_size: float) -> float:
     return float(is_bold and len(lines) == 1 and ": " not in words and not words[0].islower())
 
 
-def _is_in_contents(words: str, headings: set[str], page_count: int) -> bool:
-    listed = len(words) < 500 and _LISTED.fullmatch(words)
-    if not listed or (listed[2].isdigit() and int(listed[2]) > page_count):
-        return False
-    return listed[1].lower() in headings or bool(_LEADER.search(words))
-
-
 def _continues(block: Block, line: Line) -> bool:
     """Whether a sentence that a column's or a page's end cut off goes on with `line`."""
     before = block.text.string
-    if before.endswith((".", ":", ";", "?", "!")) or len(before) < 40:
+    if block.kind == "heading" or before.endswith((".", ":", ";", "?", "!")):
+        return False
+    if len(before) < 40 and not before.endswith("-"):
         return False
     is_item = BULLET.match(line.text) or NUMBER.match(line.text)
     return not is_item and (line.text[0].islower() or goes_on(before))

@@ -3,26 +3,30 @@
 import re
 from collections.abc import Iterator
 
-from irbidaf.documents.blocks import Block, split_at_keys, table_row
+from irbidaf.documents.blocks import Block, goes_on, split_at_keys, table_row
 from irbidaf.documents.traced import Traced
 
 # A bullet is dropped. A number or a letter is kept, since people cite it.
 BULLET = re.compile(r"\s*[-*+•◦▪■●○‣⁃–·\uf0a7\uf0b7]\s+(?=\S)")
 NUMBER = re.compile(r"\s*\(?(?:\d{1,3}(?:\.\d+)*|[a-zA-Z]|[ivx]{1,5})[.)]\s+(?=\S)")
 _RULE = re.compile(r"\s*([-=~^*#_+])\1{2,}\s*")
-_TABLE_RULE = re.compile(r"[-=+|: ]*[-=]{2}[-=+|: ]*")
+_TABLE_RULE = re.compile(r"(?=.*[-=]{2})[-=+|: ]*")
 _HASHES = re.compile(r"(#{1,6}|={1,6}) +(?=\S)")
 _SECTION_NUMBER = re.compile(r"(\d+(?:\.\d+)*)\.?\s")
 _DIVISION = re.compile(r"(?i)(?:(part|chapter|article|amendment|appendix|schedule)|section) \w")
 _CELL = re.compile(r"\S+(?: \S+)*")
 
 
-def read(source: str, origin: int = 0) -> Iterator[Block]:
-    lengths = sorted(len(line) for line in source.split("\n") if line.strip())
+def read(source: str) -> Iterator[Block]:
+    return read_traced(Traced.at(0, source))
+
+
+def read_traced(source: Traced) -> Iterator[Block]:
+    lengths = sorted(len(line) for line in source.string.split("\n") if line.strip())
     width = min(max(lengths[len(lengths) * 9 // 10], 40), 100) if lengths else 0
     underlines: list[str] = []  # the order in which they first appear is their rank
     indents: list[int] = []  # of the open lists
-    for paragraph in Traced.at(origin, source).split(r"\n(?:[^\S\n]*\n)+|\f"):
+    for paragraph in source.split(r"\n(?:[^\S\n]*\n)+|\f"):
         lines = [line for line in paragraph.split("\n") if line.string.strip()]
         if rows := _table(lines):
             yield from (Block(row, "item", 1) for row in rows)
@@ -51,7 +55,12 @@ def read(source: str, origin: int = 0) -> Iterator[Block]:
 def _heading_level(line: str, stands_out: bool) -> int:
     """The rank of a line that stands alone, if it is written like a heading, or else 0."""
     words = re.findall(r"[^\W\d_][\w'’]*", line)
-    if not 0 < len(words) <= 10 or len(line) > 80 or BULLET.match(line) or ": " in line:
+    if (
+        not 0 < len(words) <= 10
+        or len(line) > 80
+        or BULLET.match(line)
+        or re.search(r": |\d{4}\. ", line)
+    ):
         return 0
     numbered, division = _SECTION_NUMBER.match(line), _DIVISION.match(line)
     capitalised = words[0][0].isupper() and all(w[0].isupper() or len(w) < 5 for w in words)
@@ -64,7 +73,9 @@ def _heading_level(line: str, stands_out: bool) -> int:
         return 9 + numbered[1].count(".")
     if division:
         return 8 if division[1] else 9
-    return 8 if capitalised or (len(words) <= 4 and stands_out) else 0
+    if line.isupper():
+        return 8
+    return 12 if capitalised or (len(words) <= 4 and stands_out) else 0
 
 
 def _unbroken(lines: list[Traced], width: int) -> Iterator[Traced]:
@@ -78,16 +89,13 @@ def _unbroken(lines: list[Traced], width: int) -> Iterator[Traced]:
         if BULLET.match(line) or NUMBER.match(line):
             parted = bool(in_list or ended_early or above.endswith((".", ":", ";")))
         else:
-            parted = ended_early and not first_word[0].islower() and not goes_on(above)
+            is_unwrapped = ended_early or len(above) > 160
+            parted = is_unwrapped and not first_word[0].islower() and not goes_on(above)
         if parted:
             yield Traced.join(lines[start:index], "\n")
             start = index
     if lines:
         yield Traced.join(lines[start:], "\n")
-
-
-def goes_on(line: str) -> bool:
-    return bool(re.search(r"(?:[,(-]|\b(?:a|an|and|at|by|for|in|is|of|on|or|the|to))$", line[-9:]))
 
 
 def _table(lines: list[Traced]) -> list[Traced]:

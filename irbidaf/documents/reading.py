@@ -21,7 +21,7 @@ from irbidaf.documents.cutting import cut_into_passages
 from irbidaf.documents.passages import Passage
 from irbidaf.errors import InputError
 from irbidaf.files import FilePath, as_text, open_local, require_utf8
-from irbidaf.text.limits import refusal
+from irbidaf.text.limits import LONG_RUN, MAX_TOKEN_CHARACTERS
 
 # The module that reads each suffix. It is imported, with its library, once such a file is met.
 _TEXT_FORMATS = {
@@ -32,19 +32,8 @@ _TEXT_FORMATS = {
 }
 _PACKED_FORMATS = {".pdf": "pdf", ".docx": "docx", ".eml": "mail"}
 # People would expect these to be read, so they are refused by name instead of passed over.
-_UNREAD = (
-    ".doc",
-    ".epub",
-    ".msg",
-    ".odp",
-    ".ods",
-    ".odt",
-    ".ppt",
-    ".pptx",
-    ".rtf",
-    ".xls",
-    ".xlsx",
-)
+_UNREAD = {".doc", ".epub", ".msg", ".odt", ".ppt", ".pptx", ".rtf", ".xls", ".xlsx"}
+_SUFFIXES = {*_TEXT_FORMATS, *_PACKED_FORMATS, *_UNREAD}
 # Names that say text without a suffix that does: LICENSE, GPL-2.0, changelog.Debian.
 _TEXT_NAME = re.compile(r"[^.]*(?:\.\d+)*|(?i:readme|licen[cs]e|copying|changelog|news)\.[A-Z]\w*")
 
@@ -83,7 +72,7 @@ def _walk(path: Path, seen: set[str], links: list[Path]) -> Iterator[Path]:
 def _is_document(path: Path) -> bool:
     if not os.path.isfile(path):  # a pipe, a device, or a link that leads nowhere
         return False
-    if _suffix(path) in (*_TEXT_FORMATS, *_PACKED_FORMATS, *_UNREAD):
+    if _suffix(path) in _SUFFIXES:
         return True
     if not _TEXT_NAME.fullmatch(_name(path)):
         return False
@@ -149,9 +138,11 @@ def _read(module: str, content: str | bytes, path: FilePath) -> list[Passage]:
     except Exception as error:  # each library raises its own kinds on a damaged file
         cause_line = f"{type(error).__name__}: {' '.join(str(error).split()):.100}"
         raise InputError(f"{path}: the file is damaged ({cause_line})") from error
-    if refused := refusal("?", ["text", *(block.text.string for block in blocks)]):
-        raise InputError(f"{path}: {refused}")
-    name = _name(path).removesuffix(_suffix(path))
+    if any(LONG_RUN.search(block.text.string) for block in blocks):
+        raise InputError(
+            f"{path}: the passage has a token of over {MAX_TOKEN_CHARACTERS:,} characters"
+        )
+    name = Path(_name(path)).stem if _suffix(path) in _SUFFIXES else _name(path)
     return cut_into_passages(document, blocks, re.sub(r"[-_\s]+", " ", name))
 
 

@@ -17,7 +17,7 @@ _UNREAD = {
     *("class", "contents", "currentmodule", "default-role", "highlight", "image", "include"),
     *("index", "literalinclude", "meta", "module", "raw", "role", "sectnum", "toctree"),
 }
-_ROLE = re.compile(r":[\w:+.-]+:`[~!]?(.*?)(?:\s*<[^<>]*>)?`", re.S)
+_ROLE = re.compile(r":[\w:+.-]+:`!?(?:~[\w.]*\.|~)?(.*?)(?:\s*<[^<>]*>)?`", re.S)
 _TAGS = {
     **dict.fromkeys(("definition_list", "field_list", "option_list"), "dl"),
     **dict.fromkeys(("term", "field_name", "option_group"), "dt"),
@@ -52,8 +52,10 @@ def _without_extensions(directive: re.Match[str]) -> str:
         return f"{indent}.. {name}{options}"
     if name in _CODE:
         line = ".. code::"
+    elif name == "figure" or not argument.strip():
+        line = ".. container::"
     else:
-        line = "" if name == "figure" else f"{name.rpartition(':')[2]}:{argument}"
+        line = f"{name.rpartition(':')[2]}:{argument}"
     return indent + line + "\n" * options.count("\n")
 
 
@@ -66,7 +68,7 @@ class _Writer:
         if not isinstance(node, nodes.Element):
             return self._finder.mark(node.astext())
         name, children = node.tagname, node.children
-        if name in _UNSEEN:
+        if name in _UNSEEN or (name == "target" and not children):
             return ""
         if name == "system_message":  # it quotes what could not be parsed, such as a ragged table
             children = [] if node["level"] < 3 else children[1:]

@@ -7,7 +7,7 @@ MAX_PASSAGE_CHARACTERS = 5_000_000  # for all of a question's passages; a 300-pa
 MAX_QUESTION_CHARACTERS = 2_000
 MAX_TOKEN_CHARACTERS = 10_000  # spaCy takes quadratic time on a run without white space
 
-_LONG_RUN = re.compile(rf"(?<!\S)\S{{{MAX_TOKEN_CHARACTERS + 1}}}")
+LONG_RUN = re.compile(rf"(?<!\S)\S{{{MAX_TOKEN_CHARACTERS + 1}}}")
 
 
 def refusal(question: str, passages: Sequence[str]) -> str | None:
@@ -25,7 +25,7 @@ def refusal(question: str, passages: Sequence[str]) -> str | None:
     if not any(passage.strip() for passage in passages):
         return "every passage is empty" if several else "the passage is empty"
     for index, passage in enumerate(passages):
-        if len(passage) > MAX_TOKEN_CHARACTERS and (run := _LONG_RUN.search(passage)):
+        if len(passage) > MAX_TOKEN_CHARACTERS and (run := LONG_RUN.search(passage)):
             name = f'"passages"[{index}]' if several else "the passage"
             return (
                 f"{name} has a token of over {MAX_TOKEN_CHARACTERS:,} characters "

@@ -1,0 +1,49 @@
+"""Writes the small files that the tests read."""
+
+from irbidaf.documents.reading import read_document
+
+
+def passages_of(folder, name, content):
+    path = folder / name
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return read_document(path)
+
+
+def blocks_of(passages):
+    return [block for passage in passages for block in passage.text.split("\n\n")]
+
+
+def cite(passages, answer):
+    """All that an answer with this text would carry."""
+    passage = next(passage for passage in passages if answer in passage.text)
+    start = passage.text.index(answer)
+    span = start, start + len(answer)
+    return passage.place(*span) | {"section": passage.section, "context": passage.context(*span)}
+
+
+def pdf(*pages, trailer="", turned=False):
+    """A page is a list of `(x, y, text)`, with a size after it, and then `True` for bold."""
+
+    def drawn(x, y, text, size=10, bold=False):
+        matrix = f"0 1 -1 0 {792 - y} {x}" if turned else f"1 0 0 1 {x} {y}"
+        return f"BT /F{int(bold)} {size} Tf {matrix} Tm ({text}) Tj ET\n"
+
+    font = "<</Type/Font/Subtype/Type1/BaseFont/Helvetica{}/Encoding/WinAnsiEncoding>>"
+    fonts = f"/Resources<</Font<</F0{font.format('')}/F1{font.format('-Bold')}>>>>"
+    box = "/Rotate 90/MediaBox[0 0 792 612]" if turned else "/MediaBox[0 0 612 792]"
+    kids = " ".join(f"{3 + 2 * number} 0 R" for number in range(len(pages)))
+    objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>"]
+    for page in pages:
+        stream = "".join(drawn(*line) for line in page)
+        objects += [
+            f"<</Type/Page/Parent 2 0 R{box}{fonts}/Contents {len(objects) + 2} 0 R>>",
+            f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream",
+        ]
+    body, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
+    for number, content in enumerate(objects, 1):
+        table += f"{len(body):010} 00000 n \n"
+        body += f"{number} 0 obj\n{content}\nendobj\n"
+    end = (
+        f"trailer\n<</Size {len(objects) + 1}/Root 1 0 R{trailer}>>\nstartxref\n{len(body)}\n%%EOF"
+    )
+    return (body + table + end).encode("cp1252")

@@ -1,0 +1,178 @@
+"""Markdown, HTML and reStructuredText."""
+
+import pytest
+
+from irbidaf.documents.reading import read_text_document
+from tests.documents.samples import blocks_of, cite
+
+
+def blocks(text, suffix):
+    return blocks_of(read_text_document(text, "page" + suffix))
+
+
+SAME_PAGE = {
+    ".md": """# Harbour
+
+Ask [the *master*](http://h.example/at/noon) at noon for a
+`berth` & a key. ![A quay](quay.png)
+
+## Fees
+
+- Pay first
+  - in coin
+
+| Boat | Fee |
+| --- | --- |
+| Ketch | $19 |
+
+**Open:** May
+**Shut:** October
+
+```sh
+moor --fast
+```
+""",
+    ".html": """<!doctype html><title>Harbour</title><style>p { color: red }</style>
+<h1>Harbour<a href="#top">¶</a></h1>
+<p>Ask <a href="http://h.example/at/noon">the <em>master</em></a> at noon for a
+   <code>berth</code> &amp; a&nbsp;key. <img alt="A quay"><script>if (a<b) go("x")</script>
+<h2>Fees</h2><!-- a > b -->
+<ul><li>Pay first<ul><li>in coin</ul></ul>
+<table><tr><th>Boat<th>Fee
+<tr><td>Ketch<td>$19</table>
+<p><b>Open:</b> May<br><b>Shut:</b> October
+<pre>moor --fast</pre>
+""",
+    ".rst": """Harbour
+=======
+
+.. contents::
+   :local:
+
+.. note::
+
+   Ask `the master <http://h.example/at/noon>`_ at noon for a
+   :term:`berth <mooring>` & a |thing|.
+
+.. |thing| replace:: key
+
+Fees
+----
+
+- Pay first
+
+  - in coin
+
+=====  ===
+Boat   Fee
+=====  ===
+Ketch  $19
+=====  ===
+
+:Open: May
+:Shut: October
+
+.. code-block:: sh
+   :emphasize-lines: 1
+
+   moor --fast
+""",
+}
+
+
+@pytest.mark.parametrize("suffix", SAME_PAGE)
+def test_each_markup_gives_the_same_text_and_its_own_places(suffix):
+    source = SAME_PAGE[suffix]
+    passages = read_text_document(source, "page" + suffix)
+    assert blocks_of(passages) == [
+        *("Harbour", "Ask the master at noon for a berth & a key.", "Fees", "Pay first", "in coin"),
+        *("Boat: Ketch; Fee: $19", "Open: May", "Shut: October", "moor --fast"),
+    ]
+    assert [passage.heading for passage in passages] == ["Harbour", "Harbour > Fees"]
+    for answer in ("at noon", "berth", "in coin", "$19", "October", "--fast"):
+        start, cited = source.index(answer), cite(passages, answer)
+        assert (cited["start"], cited["end"]) == (start, start + len(answer))
+        assert cited["line"] == 1 + source.count("\n", 0, start)
+
+
+def test_front_matter_gives_the_title_and_its_fields():
+    text = '---\nupdated: 4 May\ntitle: "Tides"\ntags:\n  - sea\n---\n\nThey turn.'
+    (passage,) = read_text_document(text, "a.md")
+    assert (passage.heading, passage.text) == ("Tides", "Tides\n\nupdated: 4 May\n\nThey turn.")
+
+
+@pytest.mark.parametrize(
+    ("suffix", "image"),
+    [(".md", "![map]({})"), (".md", "[m]: <{}>"), (".html", '<img src="{}">'), (".txt", "{}")],
+)
+def test_an_embedded_image_counts_for_nothing_but_offsets(suffix, image):
+    text = image.format("data:image/png;base64," + "iVBO" * 1_300_000) + "\n\nIt opens in May."
+    passages = read_text_document(text, "a" + suffix)
+    assert blocks_of(passages) == ["It opens in May."]
+    assert cite(passages, "May")["start"] == len(text) - 4
+
+
+def test_a_tag_that_is_only_mentioned_swallows_nothing():
+    text = "Put <name> in a <script> tag.\n\nThen <kbd>save</kbd> it. ~~Or not.~~"
+    assert blocks(text, ".md") == ["Put <name> in a <script> tag.", "Then save it."]
+    assert blocks('<script src="a.js"/><p>It stays.</p>', ".xhtml") == ["It stays."]
+
+
+def test_navigation_is_dropped_and_content_with_links_is_not():
+    links = "".join(f'<li><a href="{{0}}{n}">Part {n}</a></li>' for n in range(3))
+    page = f"""<body class="has-sidebar"><nav>Home</nav><p hidden>Old price</p>
+    <div class="site-menu"><ul>{links.format("/")}</ul></div><ul>{links.format("#")}</ul>
+    <div class="sidebar">Tea costs $2.</div><ul>{links.format("/")}</ul>
+    <footer><a href="/legal">Imprint</a> 2020</footer>"""
+    assert blocks(page, ".html") == ["Tea costs $2.", "Part 0", "Part 1", "Part 2"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ("<tr><th>Built<td>1861<tr><th>Height<td>30 m", ["Built: 1861", "Height: 30 m"]),
+        ("<tr><td>Boat<td>Fee<td>Note<tr><td>Skiff<td><td>free", ["Boat: Skiff; Note: free"]),
+        (
+            "<tr><th rowspan=2>Boat<th colspan=2>Fee<tr><th>day<th>night"
+            "<tr><td rowspan=2>Skiff<td>4<td>8<tr><td colspan=2>free",
+            ["Boat: Skiff; Fee day: 4; Fee night: 8", "Boat: Skiff; Fee day: free"],
+        ),
+        ("<tr><td><h1>News</h1><p>None.<td><p>Calm.", ["News", "None.", "Calm."]),
+    ],
+    ids=["keys", "unmarked header", "merged cells", "layout"],
+)
+def test_tables(rows, expected):
+    assert blocks(f"<table>{rows}</table>", ".html") == expected
+
+
+def test_a_long_definition_is_a_section_that_ends_with_it():
+    long = "It is the number on which the server listens. " * 4
+    page = f"<h2>Options</h2><dl><dt>quiet<dd>Says less.<dt>port<dd>{long}</dl><p>That is all."
+    passages = read_text_document(page, "a.html")
+    assert [passage.section for passage in passages] == ["Options", "port", "Options"]
+    assert passages[0].text == "Options\n\nquiet: Says less."
+
+
+def test_a_power_is_not_run_into_its_base():
+    page = "<p>Up to 2<sup>31</sup> rows<sup><a href='#n'>4</a></sup>."
+    assert blocks(page, ".html") == ["Up to 2^31 rows."]
+
+
+def test_prose_in_a_code_block_is_unwrapped():
+    line = "You may share the work with anyone who asks you for it, and you"
+    assert blocks("```\n" + f"{line}\n" * 8 + "```", ".md") == [" ".join([line] * 8)]
+
+
+def test_tags_that_are_never_closed_may_nest_deeply():
+    assert len(blocks("<div><font>Tide." * 1200, ".html")) == 1200
+
+
+def test_restructured_text_reads_no_other_file(tmp_path):
+    (secret := tmp_path / "secret.txt").write_text("swordfish")
+    text = f"Hello.\n\n.. include:: {secret}\n\n.. csv-table::\n   :file: {secret}\n"
+    assert "swordfish" not in " ".join(blocks(text, ".rst"))
+
+
+def test_an_unknown_directive_keeps_its_content():
+    text = ".. py:function:: moor(boat)\n   :async:\n\n   Ties :class:`~sea.Boat` up.\n"
+    assert blocks(text, ".rst") == ["function: moor(boat)", "Ties Boat up."]
