@@ -22,6 +22,7 @@ from irbidaf.cli.arguments import (
     load_reader,
     refuse_to_overwrite,
 )
+from irbidaf.cli.data_files import add_columns
 from irbidaf.cli.display import printable, with_progress
 from irbidaf.files import replacing
 from irbidaf.formats.questions import read_requests
@@ -33,7 +34,9 @@ _ERRORS_SHOWN = 10
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "data", metavar="DATA", help="JSON Lines, SQuAD, MRQA, CSV or TSV; gzipped or not"
+        "data",
+        metavar="DATA",
+        help="JSON Lines, SQuAD, MRQA, CSV, TSV, Parquet or a labelling tool's export",
     )
     parser.add_argument(
         "--output", metavar="FILE", required=True, help="a file, or - to print them"
@@ -41,6 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--official", action="store_true", help="write the {id: text} object of SQuAD's scorers"
     )
+    add_columns(parser)
     add_top_k(parser)
     add_threshold(parser)
     add_reader_arguments(parser)
@@ -49,11 +53,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     refuse_to_overwrite(options.output, options.data, options.model)
     # A pipe can be read only once, so it gets a bar without an end.
-    total = (
-        _count(options.data, options.official) if os.path.isfile(file_of(options.data)) else None
-    )
+    total = _count(options) if os.path.isfile(file_of(options.data)) else None
     reader = load_reader(options)
-    predictions = reader.ask_many(_read(options.data, options.top_k))
+    predictions = reader.ask_many(_read(options))
     count, errors = 0, 0
     with _writing(options.output) as file:
         file.write("{" * options.official)
@@ -71,17 +73,20 @@ def run(options: argparse.Namespace) -> int:
     return int(errors > 0)
 
 
-def _read(path: str, top_k: int = 1) -> Iterator[Example]:
-    return read_requests(path, top_k) if file_of(path) == path else read_share(path, top_k)
+def _read(options: argparse.Namespace) -> Iterator[Example]:
+    read = read_requests if file_of(options.data) == options.data else read_share
+    return read(options.data, options.top_k, options.columns)
 
 
-def _count(path: str, official: bool) -> int:
-    if not official:
-        return sum(1 for _ in _read(path))
+def _count(options: argparse.Namespace) -> int:
+    if not options.official:
+        return sum(1 for _ in _read(options))
     seen: set[str] = set()
-    for request in _read(path):
+    for request in _read(options):
         if (key := str(request.id)) in seen:
-            raise irbidaf.InputError(f"{path}: --official needs unique ids, and {key} is repeated")
+            raise irbidaf.InputError(
+                f"{options.data}: --official needs unique ids, and {key} is repeated"
+            )
         seen.add(key)
     return len(seen)
 

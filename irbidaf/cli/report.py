@@ -13,16 +13,17 @@ from irbidaf.cli.arguments import (
     load_reader,
     refuse_to_overwrite,
 )
+from irbidaf.cli.data_files import add_columns, read_to_score
 from irbidaf.cli.display import with_progress
 from irbidaf.errors import InputError
 from irbidaf.files import replacing
-from irbidaf.formats.shares import read_labelled
 from irbidaf.runtime.export_file import is_export, model_path
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA", help="the questions, with their right answers")
     parser.add_argument("--output", metavar="FILE", required=True, help="the HTML file to write")
+    add_columns(parser)
     add_threshold(parser)
     add_reader_arguments(parser)
 
@@ -34,7 +35,8 @@ def run(options: argparse.Namespace) -> int:
     from irbidaf.report.page import page
 
     refuse_to_overwrite(options.output, options.data, options.model)
-    examples, model = list(read_labelled(options.data)), Path(model_path(options.model))
+    examples = list(read_to_score(options.data, options.columns))
+    model = Path(model_path(options.model))
     if all(example.error for example in examples):
         raise InputError(f"{options.data}: no question can be answered: {examples[0].error}")
     curves = training_curves(model) if model.is_dir() else None

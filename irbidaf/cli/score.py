@@ -10,9 +10,9 @@ import sys
 from collections import Counter
 
 from irbidaf.answers.scoring import Scorer
+from irbidaf.cli.data_files import add_columns, read_to_score
 from irbidaf.errors import InputError
 from irbidaf.formats.predictions import read_predictions
-from irbidaf.formats.shares import read_labelled
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,13 +20,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "predictions", metavar="PREDICTIONS", help="JSON Lines, or an {id: text} object"
     )
+    add_columns(parser)
 
 
 def run(options: argparse.Namespace) -> int:
     predictions, scorer = read_predictions(options.predictions), Scorer()
     seen: Counter[str] = Counter()
     missing = 0
-    for example in read_labelled(options.data):
+    for example in read_to_score(options.data, options.columns):
         key = str(example.id)
         missing += key not in predictions
         # Questions that share an id take its predictions in turn.

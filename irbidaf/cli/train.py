@@ -10,6 +10,7 @@ from pathlib import Path
 
 from irbidaf.cli.arguments import using_allennlp
 from irbidaf.cli.configs import ROOT
+from irbidaf.cli.data_files import add_columns
 from irbidaf.errors import InputError
 
 # AllenNLP would print every key of the config, every weight's name and a batch's tensors.
@@ -29,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--train", metavar="FILE", help="the training data (default: the config's, SQuAD 1.1)")
     add("--run", metavar="FOLDER", type=Path, required=True, help="where the model and logs go")
     add("--dev", metavar="FILE", help="validation data (default: a share held out of --train)")
+    add_columns(parser)
     add("--vectors", metavar="PATH", help="word vectors, or for word pieces a Hugging Face model")
     add("--from", dest="parent", metavar="MODEL", help='an archive, an export, or "bundled"')
     add("--overrides", metavar="JSON", default="{}", help="dotted keys, as for `allennlp train`")
@@ -49,6 +51,7 @@ def run(options: argparse.Namespace) -> int:
             _find_config(options.config),
             train=options.train,
             dev=options.dev,
+            columns=options.columns,
             vectors=options.vectors,
             parent=options.parent,
             overrides=options.overrides,

@@ -18,6 +18,7 @@ from irbidaf.data.indexers import FEATURES, WordFeatureIndexer
 from irbidaf.data.row_making import make_rows
 from irbidaf.data.tokenizers import as_splitter
 from irbidaf.data.training_rows import Row, Summary, usable_queries
+from irbidaf.formats.columns import Columns, checked
 from irbidaf.formats.shares import file_of, paragraph_key, read_share
 from irbidaf.formats.sources import fetch
 from irbidaf.text.examples import Example
@@ -39,7 +40,7 @@ _token = lru_cache(maxsize=2**17)(Token)
 
 @DatasetReader.register("extractive_qa")
 class ExtractiveQaReader(DatasetReader):
-    """Reads any of the formats in docs/data.md.
+    """Reads any of the formats in docs/data.md. `columns` gives a file's own names for its fields.
 
     By default an Instance is one question with all its windows, no question is dropped, and every
     distributed worker reads the whole file. With `for_training`, an Instance is one question with
@@ -62,6 +63,7 @@ class ExtractiveQaReader(DatasetReader):
         negatives: float = 0.0,
         fold: Optional[int] = None,
         num_folds: int = 7,
+        columns: Optional[dict[str, str]] = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(
@@ -79,6 +81,7 @@ class ExtractiveQaReader(DatasetReader):
         }
         try:
             self.make_query = QueryMaker(as_splitter(self.tokenizer), window_size, window_overlap)
+            self._columns = checked(columns)
         except ValueError as error:
             raise ConfigurationError(f"dataset_reader: {error}") from None
         if for_training:
@@ -91,7 +94,7 @@ class ExtractiveQaReader(DatasetReader):
     def _read(self, file_path: str) -> Iterator[Instance]:
         if self.for_training:
             return map(self.row_to_instance, self.shard_iterable(self.read_rows(file_path)))
-        examples = self._counted(_read_examples(file_path), file_path)
+        examples = self._counted(_read_examples(file_path, self._columns), file_path)
         # Distributed validation ends when any worker runs out, so only loader workers take shares.
         if worker := self.get_worker_info():
             examples = islice(examples, worker.id, None, worker.num_workers)
@@ -102,7 +105,7 @@ class ExtractiveQaReader(DatasetReader):
         summary = Summary()
         examples = (
             example
-            for example in _read_examples(file_path)
+            for example in _read_examples(file_path, self._columns)
             if self._fold is None or paragraph_key(example) % self._num_folds != self._fold
         )
         queries = usable_queries(map(self.make_query, examples), summary, *self._max_lengths)
@@ -145,10 +148,10 @@ class ExtractiveQaReader(DatasetReader):
             logger.warning("%s: %d empty or oversized questions score 0", file_path, refused)
 
 
-def _read_examples(file_path: str) -> Iterator[Example]:
+def _read_examples(file_path: str, columns: Columns) -> Iterator[Example]:
     # The shipped configs name URLs, so whoever meets this fault may have named no file at all.
     fetch(file_of(file_path), _PASS_LOCAL_DATA)
-    return read_share(file_path)
+    return read_share(file_path, columns=columns)
 
 
 def _instance(question: Sequence[str], windows: Sequence[Sequence[str]]) -> Instance:

@@ -1,27 +1,33 @@
 """Reads predictions: JSON Lines as we write them, or the official `{id: text}` object."""
 
-import json
 from collections import defaultdict
+from collections.abc import Iterable
+from itertools import chain
 
 from irbidaf.errors import InputError
 from irbidaf.files import FilePath
-from irbidaf.formats.questions import parse_json
-from irbidaf.formats.sources import read_lines
-from irbidaf.text.examples import field
+from irbidaf.formats.json_text import first_lines, json_object, parse_document, parse_line
+from irbidaf.formats.sources import line_pieces, open_source, text_of, whole_lines
+from irbidaf.text.records import field
 
 
 def read_predictions(path: FilePath) -> dict[str, list[str | None]]:
     """The texts given for each id, with None for an error record."""
-    lines = list(read_lines(path))
-    first = next((line for line in lines if not line.isspace()), None)
-    if first is None:
-        raise InputError(f"{path}: the file is empty")
-    if not _is_prediction(first):
-        return _official(parse_json("".join(lines), path), path)
+    with open_source(path) as file, text_of(file, path, "JSON in UTF-8") as text:
+        pieces = line_pieces(text)
+        head = first_lines(pieces, 1)
+        if all(map(str.isspace, head)):
+            raise InputError(f"{path}: the file is empty")
+        if (json_object(head[-1]) or {}).keys() & {"best_span_str", "error"}:
+            return _from_lines(whole_lines(chain(head, pieces), path), path)
+        return _official(parse_document(head, text, path), path)
+
+
+def _from_lines(lines: Iterable[str], path: FilePath) -> dict[str, list[str | None]]:
     texts = defaultdict(list)
     filled = ((number, line) for number, line in enumerate(lines, 1) if not line.isspace())
     for position, (number, line) in enumerate(filled):
-        record = parse_json(line, path, number)
+        record = parse_line(line, path, number)
         try:
             key = field(record, "id", object)
             text = None if "error" in record else field(record, "best_span_str", str)
@@ -30,14 +36,6 @@ def read_predictions(path: FilePath) -> dict[str, list[str | None]]:
         # A question without an id goes by its position, as it does in a data file.
         texts[str(position if key is None else key)].append(text)
     return dict(texts)
-
-
-def _is_prediction(line: str) -> bool:
-    try:
-        record = json.loads(line)
-    except (RecursionError, ValueError):
-        return False
-    return isinstance(record, dict) and ("best_span_str" in record or "error" in record)
 
 
 def _official(given: object, path: FilePath) -> dict[str, list[str | None]]:

@@ -3,56 +3,53 @@
 Every format is flattened to records like a prediction's input, which `parse_example` then reads.
 """
 
-import json
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
-from typing import Any
+from typing import IO, Any
 
 from irbidaf.errors import InputError
-from irbidaf.files import FilePath, require_utf8
-from irbidaf.formats.sources import read_lines
+from irbidaf.files import FilePath
+from irbidaf.formats.annotations import CitedRecord, merged
+from irbidaf.formats.columns import HOW_TO_NAME, Columns, Naming, listed
+from irbidaf.formats.file_kinds import PARQUET, kind_of
+from irbidaf.formats.json_text import first_lines, json_object, parse_document, parse_line
+from irbidaf.formats.nested import flatten
+from irbidaf.formats.parquet import read_parquet_rows
+from irbidaf.formats.sources import line_pieces, open_source, text_of, whole_lines
 from irbidaf.formats.tables import read_table_records
-from irbidaf.text.examples import Example, field, parse_example, parse_request, record_id
-
-# A record, or what was wrong with it, and its place in the file.
-CitedRecord = tuple[Any, str]
+from irbidaf.text.examples import Example, parse_example, parse_request
+from irbidaf.text.records import record_id
 
 
-def read_examples(path: FilePath, top_k: int = 1) -> Iterator[Example]:
+def read_examples(path: FilePath, top_k: int = 1, columns: Columns = None) -> Iterator[Example]:
     """The file's questions with their answers. A record of the wrong shape stops the reading."""
-    for record, place, position in _with_positions(_read_records(path)):
+    for record, place, position in _with_positions(_read_records(path, columns)):
         if isinstance(record, InputError):
             raise record
         try:
             yield _numbered(parse_example(record, top_k), position)
         except InputError as error:
-            raise InputError(f"{place}: {error}") from None
+            raise InputError(_cited(str(error), record, place, position)) from None
 
 
-def read_requests(path: FilePath, top_k: int = 1) -> Iterator[Example]:
+def read_requests(path: FilePath, top_k: int = 1, columns: Columns = None) -> Iterator[Example]:
     """The file's questions, to be answered. A bad record becomes an example with an `error`."""
-    for record, place, position in _with_positions(_read_records(path)):
+    for record, place, position in _with_positions(_read_records(path, columns)):
         if isinstance(record, InputError):
             example = Example(error=str(record))
         else:
             example = parse_request(record, top_k)
             if example.error:
-                example = replace(example, error=f"{place}: {example.error}")
+                example = replace(example, error=_cited(example.error, record, place, position))
         yield _numbered(example, position)
 
 
-def parse_json(text: str, path: FilePath, first_line: int = 1) -> Any:
-    text = require_utf8(text, path, first_line).rstrip()
-    try:
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        cut_off = error.pos >= len(text) or error.msg.startswith("Unterminated")
-        cause = "the JSON is cut off" if cut_off else f"not valid JSON ({error.msg})"
-        line = first_line + error.lineno - 1
-        raise InputError(f"{path}, line {line}, column {error.colno}: {cause}") from None
-    except (RecursionError, ValueError) as error:
-        raise InputError(f"{path}, line {first_line}: not usable JSON ({error})") from None
+def _cited(error: str, record: Any, place: str, position: int | str) -> str:
+    """A key that the very first record lacks most likely has another name in this file."""
+    if position in (0, "#0") and error.startswith(('the key "question"', 'the key "passage"')):
+        error += f"; there are {listed(record) or 'no keys'}; {HOW_TO_NAME}"
+    return f"{place}: {error}"
 
 
 def _with_positions(records: Iterable[CitedRecord]) -> Iterator[tuple[Any, str, int | str]]:
@@ -67,73 +64,48 @@ def _numbered(example: Example, position: int | str) -> Example:
     return replace(example, id=position) if example.id is None else example
 
 
-def _read_records(path: FilePath) -> Iterator[CitedRecord]:
-    records = _read_any_format(path)
-    first = next(records, None)
-    if first is None:
+def _read_records(path: FilePath, columns: Columns) -> Iterator[CitedRecord]:
+    naming = Naming(columns)
+    records = merged(_read_any_format(path, naming))
+    if (first := next(records, None)) is None:
         raise InputError(f"{path}: the file holds no questions")
-    return chain([first], records)
+    yield first
+    yield from records
+    naming.require_all_met(str(path))
 
 
-def _read_any_format(path: FilePath) -> Iterator[CitedRecord]:
-    rest = read_lines(path)
-    head: list[str] = []
-    filled: list[str] = []
-    for line in rest:
-        head.append(line)
-        if not line.isspace():
-            filled.append(line.lstrip())
-        if len(filled) == 2:
-            break
-    if not filled:
+def _read_any_format(path: FilePath, naming: Naming) -> Iterator[CitedRecord]:
+    with open_source(path) as file:
+        if kind_of(file.peek(1)) == (PARQUET, ""):
+            for number, row in enumerate(read_parquet_rows(file, path)):
+                yield from flatten(row, f"{path}, row {number}", naming)
+        else:
+            with text_of(file, path, "JSON or a table in UTF-8") as text:
+                yield from _read_text(text, path, naming)
+
+
+def _read_text(text: IO[str], path: FilePath, naming: Naming) -> Iterator[CitedRecord]:
+    pieces = line_pieces(text)
+    head = first_lines(pieces, 2)
+    filled = [line for line in head if not line.isspace()]
+    if not filled and not text.read(1):
         raise InputError(f"{path}: the file is empty")
-    lines = chain(head, rest)
+    lines = whole_lines(chain(head, pieces), path)
     # The second line counts too, so that a broken first line does not cost the whole file.
-    opens_list = filled[0].rstrip().endswith(("[", "},"))
-    if len(filled) == 2 and not opens_list and any(map(_is_json_object, filled)):
-        return _read_json_lines(lines, path)
-    if filled[0][0] in "{[":
-        return _flatten(parse_json("".join(lines), path), str(path))
-    return read_table_records(lines, path)
+    may_be_lines = len(filled) == 2 and not filled[0].rstrip().endswith(("[", "},"))
+    if may_be_lines and any(json_object(line) is not None for line in filled):
+        return _read_json_lines(lines, path, naming)
+    if filled and filled[0].lstrip().startswith(("{", "[")):
+        return flatten(parse_document(head, text, path), str(path), naming)
+    return read_table_records(lines, path, naming)
 
 
-def _is_json_object(line: str) -> bool:
-    try:
-        return line.startswith("{") and isinstance(json.loads(line), dict)
-    except (RecursionError, ValueError):
-        return False
-
-
-def _read_json_lines(lines: Iterable[str], path: FilePath) -> Iterator[CitedRecord]:
+def _read_json_lines(lines: Iterable[str], path: FilePath, naming: Naming) -> Iterator[CitedRecord]:
     for number, line in enumerate(lines, 1):
         if line.isspace():
             continue
         place = f"{path}, line {number}"
         try:
-            yield from _flatten(parse_json(line, path, number), place)
+            yield from flatten(parse_line(line, path, number), place, naming)
         except InputError as error:
             yield error, place
-
-
-def _flatten(node: Any, place: str) -> Iterator[CitedRecord]:
-    """The questions under a file, an article or a paragraph, each with what it inherits."""
-    if isinstance(node, list):
-        for index, item in enumerate(node):
-            yield from _flatten(item, f"{place}, item {index}")
-    elif not isinstance(node, dict) or "question" in node:
-        yield node, place
-    elif node.keys() == {"header"}:  # MRQA's first line
-        return
-    elif key := next((key for key in ("data", "paragraphs", "qas") if key in node), None):
-        inherited = {name: node[name] for name in ("title", "context") if name in node}
-        try:
-            children = field(node, key, list)
-        except InputError as error:
-            yield InputError(f"{place}: {error}"), place
-            return
-        for index, child in enumerate(children):
-            if isinstance(child, dict):
-                child = inherited | child
-            yield from _flatten(child, f"{place}, {key}[{index}]")
-    else:
-        yield node, place

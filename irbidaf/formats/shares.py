@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from irbidaf.errors import InputError
 from irbidaf.files import FilePath
+from irbidaf.formats.columns import HOW_TO_NAME, Columns
 from irbidaf.formats.questions import read_examples
 from irbidaf.text.examples import Example
 
@@ -14,7 +15,7 @@ _HELD_OUT_SHARE = 0.04
 _ENOUGH_ARTICLES = 25
 # A small file gives up more than the usual share, or its validation would be noise.
 _SMALL_FILE_SHARE, _SMALL_FILE_GROUPS = 0.1, 16
-_ANSWERS_HINT = 'they go in a column or a key named "answer" or "answers"'
+_ANSWERS_HINT = f'put them under "answer" or "answers", or {HOW_TO_NAME}'
 
 
 def file_of(path: FilePath) -> str:
@@ -22,16 +23,16 @@ def file_of(path: FilePath) -> str:
     return str(path).removesuffix(TRAIN).removesuffix(HELD_OUT)
 
 
-def read_share(path: FilePath, top_k: int = 1) -> Iterator[Example]:
+def read_share(path: FilePath, top_k: int = 1, columns: Columns = None) -> Iterator[Example]:
     """The examples of a file, or of the share of it that the path's ending names."""
     if file_of(path) == str(path):
-        return read_examples(path, top_k)
-    return _read_split(file_of(path), str(path).endswith(HELD_OUT), top_k)
+        return read_examples(path, top_k, columns)
+    return _read_split(file_of(path), str(path).endswith(HELD_OUT), top_k, columns)
 
 
-def read_labelled(path: FilePath) -> Iterator[Example]:
+def read_labelled(path: FilePath, columns: Columns = None) -> Iterator[Example]:
     """`read_share`, for questions that are to be scored."""
-    for example in read_share(path):
+    for example in read_share(path, columns=columns):
         if example.answers is None:
             raise InputError(
                 f"{path}: question {example.id} has no answers to score against; {_ANSWERS_HINT}"
@@ -52,9 +53,10 @@ def _article_key(example: Example) -> int:
     return paragraph_key(example) if example.article is None else stable_hash(example.article)
 
 
-def _read_split(path: str, held_out: bool, top_k: int) -> Iterator[Example]:
+def _read_split(path: str, held_out: bool, top_k: int, columns: Columns) -> Iterator[Example]:
     for key in (_article_key, paragraph_key):
-        groups = sorted({key(e) for e in read_examples(path) if e.answers is not None})
+        examples = read_examples(path, columns=columns)
+        groups = sorted({key(e) for e in examples if e.answers is not None})
         if len(groups) >= _ENOUGH_ARTICLES:
             break
     if not groups:
@@ -68,7 +70,7 @@ def _read_split(path: str, held_out: bool, top_k: int) -> Iterator[Example]:
         round(len(groups) * _HELD_OUT_SHARE),
         min(round(len(groups) * _SMALL_FILE_SHARE), _SMALL_FILE_GROUPS),
     )
-    for example in read_examples(path, top_k):
+    for example in read_examples(path, top_k, columns):
         # Validation could not score an unlabelled question; training counts it as left out.
         if (example.answers is not None and key(example) < groups[count]) == held_out:
             yield example

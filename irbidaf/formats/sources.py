@@ -1,17 +1,24 @@
-"""Reads the text that a user names: a file, a URL or standard input, plain or gzipped."""
+"""Opens what a user names: a file, a URL or standard input, plain or gzipped."""
 
 import gzip
 import os
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import IO, Any
 
 from irbidaf.errors import InputError
 from irbidaf.files import FilePath, as_text, blaming, require_utf8
+from irbidaf.formats.file_kinds import kind_of
 
 STANDARD_INPUT = "-"
+
+# For a line, and for a table's row with all its cells: ten times the longest passage that is read.
+MAX_LINE_CHARACTERS = 50_000_000
+# For what must be held whole. SQuAD 1.1's training file has 30 million.
+MAX_DOCUMENT_BYTES = 500_000_000
 
 
 def fetch(source: FilePath, instead: str = "pass a local file") -> str:
@@ -29,26 +36,57 @@ def fetch(source: FilePath, instead: str = "pass a local file") -> str:
         ) from None
 
 
-def read_lines(source: FilePath) -> Iterator[str]:
-    """Bytes that are not UTF-8 pass, for `require_utf8` to name their place."""
-    with _open_text(source) as text:
-        yield from text
-
-
 def read_text(source: FilePath, most_characters: int) -> str:
-    with _open_text(source) as text:
+    with open_source(source) as file, text_of(file, source, "UTF-8 text") as text:
         return require_utf8(text.read(most_characters), source)
 
 
 @contextmanager
-def _open_text(source: FilePath) -> Iterator[IO[str]]:
+def open_source(source: FilePath) -> Iterator[Any]:
+    """The bytes, unpacked if they are gzipped, as a file that has `peek`."""
     local = sys.stdin.fileno() if os.fspath(source) == STANDARD_INPUT else fetch(source)
     with blaming(source), open(local, "rb") as file:
-        plain: Any = gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file
         try:
-            with as_text(plain) as text:
-                yield text
+            yield gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file
         except EOFError:
             raise InputError(f"{source}: the gzip data is cut off") from None
         except (zlib.error, gzip.BadGzipFile) as error:
             raise InputError(f"{source}: the gzip data is damaged ({error})") from None
+
+
+def text_of(file: Any, source: FilePath, wanted: str) -> IO[str]:
+    """Bytes that are not UTF-8 pass, for `require_utf8` to name their place."""
+    if kind := kind_of(file.peek(1)):
+        name, cure = kind
+        raise InputError(f"{source}: this is {name}, not {wanted}" + f"; {cure}" * bool(cure))
+    return as_text(file)
+
+
+def line_pieces(text: IO[str]) -> Iterator[str]:
+    """The lines. One that is past the limit comes in pieces, the first just too long."""
+    return iter(partial(text.readline, MAX_LINE_CHARACTERS + 1), "")
+
+
+def whole_lines(pieces: Iterable[str], source: FilePath) -> Iterator[str]:
+    for number, piece in enumerate(pieces, 1):
+        if len(piece) > MAX_LINE_CHARACTERS:
+            raise too_long("the line", source, number)
+        yield piece
+
+
+def too_long(what: str, source: FilePath, line: int) -> InputError:
+    return InputError(
+        f"{source}, line {line}: {what} passes the limit of {MAX_LINE_CHARACTERS:,} characters"
+    )
+
+
+def gather(blocks: Iterable[bytes], source: FilePath, what: str, cure: str) -> bytearray:
+    """All the blocks, unless they pass the limit."""
+    whole = bytearray()
+    for block in blocks:
+        if len(whole) + len(block) > MAX_DOCUMENT_BYTES:
+            raise InputError(
+                f"{source}: {what} passes the limit of {MAX_DOCUMENT_BYTES:,} bytes; {cure}"
+            )
+        whole += block
+    return whole

@@ -4,75 +4,89 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterator
-from itertools import chain, islice
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
 from irbidaf.errors import InputError
 from irbidaf.files import FilePath, require_utf8
+from irbidaf.formats import sources
+from irbidaf.formats.annotations import CitedRecord, as_annotation
+from irbidaf.formats.columns import HOW_TO_NAME, Naming
 
 _SEPARATORS = ",\t;|"
 _LINES_ABOVE_HEADER = 20
+_LONGEST_HEADER = 100_000
 _CHARACTERS_QUOTED = 60
-_KEYS = {
-    "question": "question",
-    "context": "context",
-    "passage": "context",
-    "answer": "answer",
-    "answers": "answer",
-    "answertext": "answer",
-    "answerstart": "answer_start",
-    "id": "id",
-    "title": "title",
-}
+# A row may stop short of these.
+_OFTEN_BLANK = ("heading", "is_impossible")
 
 # The default refuses a cell of 131,072 characters. Our own limits give the clearer message.
 csv.field_size_limit(2**31 - 1)
 
 
-def read_table_records(lines: Iterator[str], path: FilePath) -> Iterator[tuple[Any, str]]:
+class _Header(NamedTuple):
+    line: int
+    separator: str
+    names: list[str]  # in snake case
+    fields: dict[str, int]  # each one's column
+
+
+def read_table_records(
+    lines: Iterator[str], path: FilePath, naming: Naming
+) -> Iterator[CitedRecord]:
     """Each row as a record, or as an `InputError`, with its place."""
-    head = list(islice(lines, _LINES_ABOVE_HEADER))
-    header_line, separator, keys = _find_header(head, path)
-    for number, cells in _rows(chain(head[header_line:], lines), separator, len(keys)):
-        place = f"{path}, line {header_line + number}"
+    header = _find_header(lines, path, naming)
+    fewest = max(index for field, index in header.fields.items() if field not in _OFTEN_BLANK) + 1
+    for number, cells in _rows(lines, header, path):
+        place = f"{path}, line {number}"
         try:
             if isinstance(cells, csv.Error):
                 raise InputError(f"{place}: a quoted cell is cut off or broken ({cells})")
-            if require_utf8("".join(cells), path, header_line + number).strip():
-                yield _record(keys, cells, place), place
+            if not require_utf8("".join(cells), path, number).strip():
+                continue
+            if len(cells) < fewest or any(map(str.strip, cells[len(header.names) :])):
+                raise InputError(
+                    f"{place}: the row has {len(cells)} cells, and the header {len(header.names)}"
+                )
+            yield _record(header, cells, naming), place
         except InputError as error:
             yield error, place
 
 
 def _rows(
-    lines: Iterator[str], separator: str, columns: int
+    lines: Iterator[str], header: _Header, path: FilePath
 ) -> Iterator[tuple[int, list[str] | csv.Error]]:
     """Each row with its line number. The lines that a stray quote swallows are read again."""
     again: deque[str] = deque()
     taken: list[str] = []
+    separator, number = header.separator, header.line + 1
 
-    def take() -> str | None:
-        line = again.popleft() if again else next(lines, None)
-        taken.append(line or "")
-        return line
+    def take() -> Iterator[str]:
+        size = 0
+        while line := again.popleft() if again else next(lines, None):
+            taken.append(line)
+            if (size := size + len(line)) > sources.MAX_LINE_CHARACTERS:
+                if is_plain_row(taken[0]):
+                    return
+                raise sources.too_long("the row, with its quoted cells,", path, number)
+            yield line
 
     def is_plain_row(line: str) -> bool:
         """Many TSV files quote nothing, and then a cell may well open with a quotation."""
-        return separator == "\t" and line.count("\t") + 1 == columns
+        return separator == "\t" and line.count("\t") + 1 == len(header.names)
 
-    number = 1
     while True:
         taken.clear()
         row: list[str] | csv.Error
         try:
-            row = next(csv.reader(iter(take, None), delimiter=separator, strict=True))
+            row = next(csv.reader(take(), delimiter=separator, strict=True))
         except StopIteration:
             return
         except csv.Error as error:
             row = error
         filled = [line for line in taken if line.strip()]
         if isinstance(row, csv.Error) or (len(filled) > 1 and all(map(is_plain_row, filled))):
-            again.extendleft(filter(None, reversed(taken[1:])))
+            again.extendleft(reversed(taken[1:]))
             del taken[1:]
             if is_plain_row(taken[0]):
                 row = taken[0].rstrip("\n").split("\t")
@@ -80,31 +94,37 @@ def _rows(
         number += len(taken)
 
 
-def _find_header(lines: list[str], path: FilePath) -> tuple[int, str, list[str | None]]:
-    for number, line in enumerate(lines, 1):
-        if "\0" in line:  # UTF-16, whose header would otherwise pass
-            raise InputError(f"{path}, line {number}: not UTF-8 text; save the file as UTF-8")
+def _find_header(lines: Iterator[str], path: FilePath, naming: Naming) -> _Header:
+    passed = []
+    for number, line in enumerate(islice(lines, _LINES_ABOVE_HEADER), 1):
+        passed.append(line := line[:_LONGEST_HEADER])
+        if "\0" in line:
+            raise InputError(f"{path}, line {number}: this is binary data, not JSON or a table")
         for separator in _SEPARATORS:
-            names = [re.sub(r"[\W_]", "", name).lower() for name in line.split(separator)]
-            if "question" in names and ("context" in names or "passage" in names):
-                cells = next(csv.reader([line], delimiter=separator))
-                keys = [_KEYS.get(re.sub(r"[\W_]", "", cell).lower()) for cell in cells]
-                if repeated := next((key for key in keys if key and keys.count(key) > 1), None):
-                    raise InputError(f'{path}, line {number}: two columns hold the "{repeated}"')
-                return number, separator, keys
-    require_utf8("".join(lines), path)
-    first = next((line.strip() for line in lines if line.strip()), "")[:_CHARACTERS_QUOTED]
+            names = next(csv.reader([line], delimiter=separator))
+            found = naming.candidates(names)
+            if "question" in found and "context" in found:
+                place = f"{path}, line {number}"
+                if twice := next((field for field in found if len(found[field]) > 1), None):
+                    raise InputError(f'{place}: two columns hold the "{twice}"; {HOW_TO_NAME}')
+                naming.met(found, names)
+                naming.require_all_met(place)
+                fields = {field: names.index(holders[0]) for field, holders in found.items()}
+                names = [re.sub(r"\W+", "_", name.strip().lower()) for name in names]
+                return _Header(number, separator, names, fields)
+    first = require_utf8("".join(passed), path).strip().partition("\n")[0][:_CHARACTERS_QUOTED]
+    question, context = (naming.named.get(field, field) for field in ("question", "context"))
     raise InputError(
-        f'{path}: neither JSON nor a table whose header has "question" and "context" columns; '
-        f'it begins "{first}"'
+        f'{path}: neither JSON nor a table whose header has "{question}" and "{context}" columns; '
+        f'it begins "{first}"; if that is its header, {HOW_TO_NAME}'
     )
 
 
-def _record(keys: list[str | None], cells: list[str], place: str) -> dict[str, str]:
-    needed = max(index for index, key in enumerate(keys) if key) + 1
-    if len(cells) < needed or any(cell.strip() for cell in cells[len(keys) :]):
-        raise InputError(f"{place}: the row has {len(cells)} cells, and the header {len(keys)}")
-    record = {key: cell for key, cell in zip(keys, cells, strict=False) if key}
+def _record(header: _Header, cells: list[str], naming: Naming) -> dict[str, Any]:
+    row = dict(zip(header.names, cells, strict=False))
+    record = {field: cells[index] for field, index in header.fields.items() if index < len(cells)}
     if identifier := record.pop("id", "").strip():
         record["id"] = identifier
-    return record
+    if "detected_answers" in row and "answer" not in naming.named:  # MRQA
+        record["detected_answers"] = row["detected_answers"]
+    return as_annotation(record, row, naming)

@@ -10,12 +10,13 @@ from allennlp.training import GradientDescentTrainer
 
 from irbidaf.archives.stored_models import Config
 from irbidaf.errors import InputError
+from irbidaf.formats.columns import Columns
 from irbidaf.formats.shares import HELD_OUT, TRAIN, read_labelled
 from irbidaf.modules.embedders.vector_files import vector_size
 from irbidaf.modules.embedders.word_pieces import read_piece_vectors
 from irbidaf.runs.fine_tuning import start_from
 
-_READING = ("dataset_reader.token", "dataset_reader.window_")
+_READING = ("dataset_reader.token", "dataset_reader.window_", "dataset_reader.columns")
 
 
 def compose(
@@ -23,6 +24,7 @@ def compose(
     *,
     train: str | None = None,
     dev: str | None = None,
+    columns: Columns = None,
     vectors: str | None = None,
     parent: str | None = None,
     overrides: str = "{}",
@@ -33,10 +35,12 @@ def compose(
         config = start_from(config, parent)
     source = train or config["train_data_path"].removesuffix(TRAIN)
     if dev:
-        list(read_labelled(dev))  # validation would meet a fault only after an epoch
         config |= {"train_data_path": source, "validation_data_path": dev}
     else:
         config |= {"train_data_path": source + TRAIN, "validation_data_path": source + HELD_OUT}
+    if columns:
+        for key in ("dataset_reader", "validation_dataset_reader"):
+            config[key] = (config.get(key) or config["dataset_reader"]) | {"columns": columns}
     if vectors:
         _use_vectors(config, vectors, keep_size=bool(parent))
     try:
@@ -44,6 +48,9 @@ def compose(
     except ValueError as error:
         raise InputError(str(error)) from None
     _check_trainer(config["trainer"])
+    if dev:  # validation would meet a fault only after an epoch
+        reader = config.get("validation_dataset_reader") or config["dataset_reader"]
+        list(read_labelled(dev, reader.get("columns")))
     return config
 
 

@@ -30,6 +30,9 @@ def start_from(config: Config, path: str) -> Config:
         key: {name: value for name, value in parent[key].items() if name not in _FILTERS}
         for key in ("dataset_reader", "validation_dataset_reader")
     }
+    for key, reader in readers.items():  # they name the fields of the new data, not the parent's
+        reader.pop("columns", None)
+        reader |= {name: value for name, value in config.get(key, {}).items() if name == "columns"}
     indexers = parent["dataset_reader"].get("token_indexers", {"tokens": {}}).values()
     has_words = any(indexer.get("type") != "word_pieces" for indexer in indexers)
     vocabulary = {"type": "from_model", "path": path, "extend": has_words}

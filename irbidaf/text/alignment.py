@@ -1,10 +1,10 @@
 """Finds a gold answer in its passages, whatever the state of its offset."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from irbidaf.text.examples import Gold
+from irbidaf.text.golds import Gold
 
 _BETWEEN_WORDS, _AT_A_SEAM, _INSIDE_A_WORD = range(3)
 _INSIDE_A_NUMBER = re.compile(r"(?<=\d)[.,]?\d|(?<=\d[.,])\d")
@@ -32,15 +32,42 @@ def locate(gold: Gold, passages: Sequence[str]) -> FoundGold | None:
                 return FoundGold(number, hint, stop, repaired=False)
 
     loose = re.compile(r"\s+".join(map(re.escape, text.split())), re.IGNORECASE)
-    ranked = []
+    has_offset, ranked = (gold.start or 0) > 0, []
     for number, passage in enumerate(passages):
+        meant = _readings(hint, passage) if has_offset else set()
         for match in loose.finditer(passage):
             # With no offset to go by, "art" means the word, not the middle of "party".
-            cut = max(_cut_at(passage, edge) for edge in match.span()) * ((gold.start or 0) <= 0)
+            cut = 0 if has_offset else max(_cut_at(passage, edge) for edge in match.span())
             if cut != _INSIDE_A_WORD or len(text) > _CHANCE_LENGTH:
-                found = FoundGold(number, *match.span(), repaired=gold.start is not None)
-                ranked.append((cut, match[0] != text, abs(match.start() - hint), found))
+                at = match.start()
+                repaired = gold.start is not None and (gold.start < 0 or at != hint)
+                found = FoundGold(number, at, match.end(), repaired)
+                ranked.append((cut, at not in meant, match[0] != text, abs(at - hint), found))
     return min(ranked)[-1] if ranked else None
+
+
+def locate_each(golds: Iterable[Gold], passages: Sequence[str]) -> Iterator[FoundGold]:
+    """The answers that can be found, in order; but last those found only inside a longer word."""
+    doubtful = []
+    for gold in golds:
+        if found := locate(gold, passages):
+            cuts = (_cut_at(passages[found.passage], edge) for edge in (found.start, found.end))
+            if (gold.start is None or found.repaired) and _INSIDE_A_WORD in cuts:
+                doubtful.append(found)
+            else:
+                yield found
+    yield from doubtful
+
+
+def _readings(offset: int, passage: str) -> set[int]:
+    """Where it points if it counts characters, bytes, JavaScript's UTF-16, or CRLF as two."""
+    before = passage[:offset]
+    return {
+        offset,
+        len(before.encode(errors="replace")[:offset].decode(errors="ignore")),
+        len(before.encode("utf-16-le", "replace")[: 2 * offset].decode("utf-16-le", "ignore")),
+        len(before.replace("\n", "\r\n")[:offset].replace("\r\n", "\n")),
+    }
 
 
 def _cut_at(text: str, at: int) -> int:

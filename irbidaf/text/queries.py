@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from irbidaf.text.alignment import locate
+from irbidaf.text.alignment import locate_each
 from irbidaf.text.examples import Example
 from irbidaf.text.windows import Window, cut_windows
 from irbidaf.text.words import Splitter, Words
@@ -33,9 +33,8 @@ class Query:
         """Where the first gold answer that can be found lies."""
         if self.example.error:
             return None
-        for gold in self.example.answers or ():
-            found = locate(gold, self.example.passages)
-            if found and (span := self.passages[found.passage].covering(found.start, found.end)):
+        for found in locate_each(self.example.answers or (), self.example.passages):
+            if span := self.passages[found.passage].covering(found.start, found.end):
                 return GoldSpan(found.passage, span, found.repaired)
         return None
 

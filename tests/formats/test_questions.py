@@ -8,7 +8,8 @@ import pytest
 from irbidaf import InputError
 from irbidaf.formats.questions import read_examples, read_requests
 from irbidaf.formats.shares import read_share
-from irbidaf.text.examples import Gold
+from irbidaf.text.golds import Gold
+from tests.formats.writing import as_csv, lines
 
 CONTEXT = 'The "Heron", a barge,\nwas built by Zoë Marr in 1902.'
 ROWS = [("a", "Who built it?", "Zoë Marr", 35), ("b", "When; roughly?", "1902", 47)]
@@ -39,6 +40,11 @@ MRQA_QAS = [
     }
     for key, question, text, at in ROWS
 ]
+FLATTENED = [
+    {"id": key, "question": q, "context": CONTEXT}
+    | {"answers.text": [text], "answers.answer_start": [at]}
+    for key, q, text, at in ROWS
+]
 FLAT_MRQA = [
     {
         "qid": key,
@@ -49,10 +55,6 @@ FLAT_MRQA = [
     }
     for key, question, text, at in ROWS
 ]
-
-
-def lines(*records):
-    return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
 
 
 def table(separator, header=("id", "question", "answer", "answer_start", "context")):
@@ -75,6 +77,11 @@ LAYOUTS = {
     "lists side by side": lines(
         *(row | row["answers"] | {"answers": row["answers"]["text"]} for row in FLAT)
     ),
+    "flattened lines": lines(*FLATTENED),
+    "flattened csv": as_csv(*FLATTENED).replace("\r", ""),
+    "csv with objects in cells": as_csv(*FLAT).replace("\r", ""),
+    "mrqa as csv": as_csv(*FLAT_MRQA).replace("\r", ""),
+    "text beside its offset": table(",", ("id", "question", "text", "answer_start", "context")),
     "csv": table(","),
     "tsv": table("\t"),
     "semicolons": table(";", ("ID", " Question", "Answer Text", "Answer-Start", "PASSAGE")),
@@ -86,16 +93,6 @@ SAVINGS = {
     "windows": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
     "blank lines": lambda text: f"\n \n{text}\n\n".encode(),
 }
-
-
-@pytest.fixture
-def saved(tmp_path):
-    def save(content):
-        path = tmp_path / "questions"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return path
-
-    return save
 
 
 @pytest.mark.parametrize("saving", SAVINGS)
@@ -110,7 +107,7 @@ def test_an_unanswerable_question_differs_from_one_without_labels(saved):
     impossible = base | {"is_impossible": True, "answers": [], "plausible_answers": ["1902"]}
     flat = base | {"answers": {"text": [], "answer_start": []}}
     examples = read_examples(saved(lines(impossible, flat, base, base | {"answer": float("nan")})))
-    assert [(e.id, e.answers) for e in examples] == [(0, ()), (1, ()), (2, None), (3, None)]
+    assert [(e.id, e.answers) for e in examples] == [(0, ()), (1, ()), (2, None), (3, ())]
 
 
 def test_a_position_never_passes_for_the_id_of_another_question(saved):
@@ -120,7 +117,7 @@ def test_a_position_never_passes_for_the_id_of_another_question(saved):
 
 def test_only_labelled_questions_are_held_out(saved):
     labelled = [{"question": "?", "context": f"Room {n}", "answer": "Room"} for n in range(10)]
-    path = saved(lines(*labelled, *(record | {"answer": None} for record in labelled)))
+    path = saved(lines(*labelled, *({"question": "?", "context": r["context"]} for r in labelled)))
     assert [example.gold_texts for example in read_share(f"{path}#held-out")] == [["Room"]]
     assert len(list(read_share(f"{path}#train"))) == 19
 
@@ -138,9 +135,10 @@ def test_only_labelled_questions_are_held_out(saved):
         (LAYOUTS["csv"].encode("cp1252"), "line 2: not UTF-8"),
         ("question,context\nWho?,a,b\n", "line 2: the row has 3 cells"),
         ('question,context\nWho?,"a', "line 2: a quoted cell is cut off"),
-        ("question,context,answers\nWho?,a,{'text': ['a']}", "line 2: the answer is an object"),
-        ("question,context,answers\nWho?,a,['a' 'b']", "line 2: the answer is an object or a list"),
-        (LAYOUTS["tsv"].encode("utf-16"), "line 1: not UTF-8"),
+        ("question,context,answers\nWho?,a,{'text': ['a'", "line 2: the answer is a list or an"),
+        ("question,context,Passage\nWho?,a,b", 'line 1: two columns hold the "context"'),
+        (b"\x89PNG\r\n\x1a\n\0\0", "binary data"),
+        pytest.param('{"a": [' * 400 + "]}" * 400, "nested too deeply", id="deep"),
         ("Just some prose.", "neither JSON nor a table"),
         ("question,text,answer\nWho?,Ann.,Ann", 'it begins "question,text,answer"'),
     ],

@@ -1,7 +1,7 @@
 import pytest
 
 from irbidaf.text.alignment import locate
-from irbidaf.text.examples import Gold
+from irbidaf.text.golds import Gold, parse_golds
 from tests.support import query_of
 
 PASSAGE = "A party for art, then more art in  New York, 1854-59."
@@ -56,3 +56,38 @@ def test_an_answer_inside_a_word_keeps_that_word():
 def test_a_later_gold_answer_stands_in_for_one_that_is_nowhere():
     query = query_of("No.", "It was red.", answers=(Gold("crimson"), Gold("red")))
     assert query.gold_span()[:2] == (1, (2, 2))
+
+
+@pytest.mark.parametrize(
+    ("before", "count"),
+    [
+        ("é" * 9, lambda text: len(text.encode())),
+        ("🙂" * 9, lambda text: len(text.encode("utf-16-le")) // 2),
+        ("line\n" * 9, lambda text: len(text.replace("\n", "\r\n"))),
+    ],
+    ids=["bytes", "UTF-16", "CRLF"],
+)
+def test_an_offset_counted_another_way_still_picks_its_occurrence(before, count):
+    found = locate(Gold("Ida", count(before + " ")), [before + " Ida met Ida."])
+    assert (found.start, found.repaired) == (len(before) + 1, True)
+
+
+def test_an_exact_offset_stands_before_an_exact_spelling():
+    assert locate(Gold("rice", 10), ["Wet rice. Rice is sown."]) == (0, 10, 14, False)
+
+
+@pytest.mark.parametrize(
+    "detected",
+    [None, *([{"text": text, "char_spans": [[16, 21]]}] for text in ("Persia", "persia"))],
+)
+def test_training_takes_no_alias_from_inside_another_word(detected):
+    passage = "Miranda went to Persia."
+    golds = parse_golds({"answers": ["Iran", "Persia"], "detected_answers": detected}, [passage])
+    assert {"Iran", "Persia"} <= {gold.text for gold in golds}
+    assert query_of(passage, answers=golds).gold_span().words == (3, 3)
+
+
+def test_training_takes_the_detected_answer_though_an_alias_is_there_too():
+    detected = [{"text": "two", "char_spans": [[12, 14]]}]
+    golds = parse_golds({"answers": ["2", "two"], "detected_answers": detected}, [""])
+    assert query_of("Dock 2 held two boats.", answers=golds).gold_span().words == (3, 3)
