@@ -1,5 +1,6 @@
 """Reads and writes local files, and names the file in whatever goes wrong."""
 
+import errno
 import io
 import os
 import shutil
@@ -43,20 +44,42 @@ def require_utf8(text: str, path: FilePath, first_line: int = 1) -> str:
     return text
 
 
+def require_writable(path: FilePath) -> None:
+    """Renaming over a file ignores its mode, and so does root; whoever set it meant it."""
+    target = os.path.realpath(path)
+    if os.path.exists(target) and not (
+        os.access(target, os.W_OK) and os.stat(target).st_mode & 0o222
+    ):
+        raise PermissionError(errno.EACCES, "the file is read-only", os.fspath(path))
+
+
 @contextmanager
 def replacing(path: FilePath) -> Iterator[Path]:
-    """A place to write that becomes `path` only once it is whole, so a failure costs no file."""
-    target = Path(path)
-    if target.exists() and not target.is_file():  # a pipe or a device, or a folder that will refuse
-        yield target
-        return
-    target = target.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    temporary = target.with_name(f".{target.name}.{os.getpid()}.partial")
+    """A place to write that becomes `path` only once it is whole, so a failure costs no file.
+
+    An `OSError` in writing it names `path`.
+    """
+    require_writable(path)
+    # A pipe or a device, or a folder that will refuse.
+    in_place = os.path.exists(path) and not os.path.isfile(path)
+    target = Path(path if in_place else os.path.realpath(path))
+    # Cut short, so that the longest name that a folder takes still fits.
+    temporary = target.parent / f".{target.name[:50]}.{os.urandom(4).hex()}.partial"
     try:
-        yield temporary
-        if target.exists():
-            shutil.copymode(target, temporary)
-        temporary.replace(target)
-    finally:
-        temporary.unlink(missing_ok=True)
+        if in_place:
+            yield target
+            return
+        if not target.parent.exists():
+            target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield temporary
+            if target.exists():
+                shutil.copymode(target, temporary)
+            temporary.replace(target)
+        finally:
+            temporary.unlink(missing_ok=True)
+    except OSError as error:
+        ours = (None, *map(str, (temporary, target, *target.parents)))
+        if error.errno and (error.filename and str(error.filename)) in ours:
+            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+        raise

@@ -9,22 +9,14 @@ import json
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TextIO
 
 from tqdm import tqdm
 
 import irbidaf
-from irbidaf.cli.arguments import (
-    add_reader_arguments,
-    add_threshold,
-    add_top_k,
-    load_reader,
-    refuse_to_overwrite,
-)
+from irbidaf.cli.arguments import add_reader_arguments, add_threshold, add_top_k, load_reader
 from irbidaf.cli.data_files import add_columns
 from irbidaf.cli.display import printable, with_progress
-from irbidaf.files import replacing
+from irbidaf.cli.output import Output
 from irbidaf.formats.questions import read_requests
 from irbidaf.formats.shares import file_of, read_share
 from irbidaf.text.examples import Example
@@ -51,23 +43,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    refuse_to_overwrite(options.output, options.data, options.model)
+    output = Output(options.output, inputs=[options.data], models=[options.model])
     # A pipe can be read only once, so it gets a bar without an end.
-    total = _count(options) if os.path.isfile(file_of(options.data)) else None
+    is_file = options.data != "-" and os.path.isfile(os.path.expanduser(file_of(options.data)))
+    total = _count(options) if is_file else None
     reader = load_reader(options)
     predictions = reader.ask_many(_read(options))
     count, errors = 0, 0
-    with _writing(options.output) as file:
-        file.write("{" * options.official)
+    with output.open() as file:
+        file.write(b"{" * options.official)
         for count, prediction in enumerate(with_progress(predictions, total), 1):
             if "error" in prediction and (errors := errors + 1) <= _ERRORS_SHOWN:
                 tqdm.write(f"irbidaf: {printable(prediction['error'])}", sys.stderr)
             if options.official:
                 entry = {str(prediction["id"]): prediction.get("best_span_str", "")}
-                file.write("," * (count > 1) + "\n" + json.dumps(entry)[1:-1])
+                file.write(b"," * (count > 1) + b"\n" + json.dumps(entry)[1:-1].encode())
             else:
-                file.write(json.dumps(prediction) + "\n")
-        file.write("\n}\n" * options.official)
+                file.write(json.dumps(prediction).encode() + b"\n")
+        file.write(b"\n}\n" * options.official)
     if errors:
         print(f"irbidaf: {errors:,} of {count:,} questions could not be answered", file=sys.stderr)
     return int(errors > 0)
@@ -89,12 +82,3 @@ def _count(options: argparse.Namespace) -> int:
             )
         seen.add(key)
     return len(seen)
-
-
-@contextmanager
-def _writing(path: str) -> Iterator[TextIO]:
-    if path in ("-", "/dev/stdout"):  # opened anew, a redirected output would lose what it holds
-        yield sys.stdout
-    else:
-        with replacing(path) as temporary, temporary.open("w", encoding="ascii") as file:
-            yield file

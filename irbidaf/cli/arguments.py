@@ -1,14 +1,12 @@
 """Arguments that several commands share."""
 
 import argparse
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import irbidaf
 from irbidaf.errors import InputError
-from irbidaf.formats.shares import file_of
 from irbidaf.runtime.training_extra import require_training_extra
 
 if TYPE_CHECKING:
@@ -58,14 +56,6 @@ def load_reader(options: argparse.Namespace) -> "Reader":
         max_answer_length=options.max_answer_length,
         no_answer_threshold=getattr(options, "no_answer_threshold", None),
     )
-
-
-def refuse_to_overwrite(output: str, *inputs: str | None) -> None:
-    if os.path.isdir(output):
-        raise InputError(f"{output}: the output must be a file, and this is a folder")
-    for path in map(file_of, filter(None, inputs)):
-        if os.path.isfile(path) and os.path.isfile(output) and os.path.samefile(path, output):
-            raise InputError(f"{output}: the output would overwrite an input")
 
 
 @contextmanager

@@ -2,10 +2,10 @@
 
 import argparse
 import filecmp
-import shutil
 from pathlib import Path
 
 from irbidaf.errors import InputError
+from irbidaf.files import replacing
 
 _PACKAGE = Path(__file__).parents[1]
 _FOLDERS = ("training_config", "fixtures/sample")
@@ -18,17 +18,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    folder = options.folder.expanduser()
     sources = [path for name in _FOLDERS for path in (ROOT / name).rglob("*") if path.is_file()]
-    copies = {source: options.folder / source.relative_to(ROOT) for source in sources}
+    copies = {source: folder / source.relative_to(ROOT) for source in sources}
     for source, target in copies.items():
         if target.exists() and not filecmp.cmp(source, target, shallow=False):
             raise InputError(f"{target}: the file exists with other content; nothing was copied")
     for source, target in copies.items():
         if not target.exists():
-            target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(source, target)
+            with replacing(target) as temporary:
+                temporary.write_bytes(source.read_bytes())
     print(
-        f"Copied {len(copies)} files to {options.folder.resolve()}. To train, run there:\n"
+        f"Copied {len(copies)} files to {folder.resolve()}. To train, run there:\n"
         "  allennlp train training_config/demo.jsonnet -s runs/demo --include-package irbidaf"
     )
     return 0

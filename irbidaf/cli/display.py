@@ -7,7 +7,9 @@ from typing import Any
 
 from tqdm import tqdm
 
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+# Unicode's Bidi_Control characters, which reorder the text around them.
+_REORDERING = "\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"
+_CONTROL = re.compile(f"[\x00-\x1f\x7f-\x9f\ud800-\udfff{_REORDERING}]")
 _MOST_CONTEXT = 160
 
 

@@ -6,7 +6,8 @@ Members may differ in architecture and vocabulary. For mean and max they must sh
 import argparse
 
 from irbidaf.answers.voting import METHODS
-from irbidaf.cli.arguments import refuse_to_overwrite, using_allennlp
+from irbidaf.cli.arguments import using_allennlp
+from irbidaf.cli.output import Output
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,10 +22,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    refuse_to_overwrite(options.output, *options.archives)
-    with using_allennlp("ensemble"):
+    output = Output(options.output, models=options.archives)
+    with output.path(gzipped=True) as path, using_allennlp("ensemble"):
         from irbidaf.archives.packing import pack_ensemble
 
-        pack_ensemble(options.archives, options.output, options.method)
-    print(f"Wrote {options.output}")
+        pack_ensemble(options.archives, path, options.method)
+    output.announce()
     return 0

@@ -5,7 +5,9 @@ The export holds an ONNX graph, the vectors and the calibration, and the weights
 
 import argparse
 
-from irbidaf.cli.arguments import refuse_to_overwrite, using_allennlp
+from irbidaf.cli.arguments import using_allennlp
+from irbidaf.cli.output import Output
+from irbidaf.runtime.export_file import model_path
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,10 +21,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    refuse_to_overwrite(options.output, options.archive)
-    with using_allennlp("export"):
+    output = Output(options.output, models=[options.archive])
+    with output.path() as path, using_allennlp("export"):
         from irbidaf.export.exporting import export
 
-        export(options.archive, options.output, int8=not options.float32)
-    print(f"Wrote {options.output}")
+        export(model_path(options.archive), path, int8=not options.float32)
+    output.announce()
     return 0

@@ -4,15 +4,20 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from irbidaf import InputError, __version__
-from irbidaf.cli import answer, ask, configs, ensemble, export, index, report, score, train
-from irbidaf.cli.display import printable
+from irbidaf.cli.signals import stopping_cleanly
 
-_COMMANDS = (ask, index, answer, score, report, train, ensemble, export, configs)
+_COMMANDS = ("ask", "index", "answer", "score", "report", "train", "ensemble", "export", "configs")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # The slow imports come inside, so that an early Ctrl-C is as quiet as a late one.
+    return stopping_cleanly(lambda: _run(_parse(arguments)))
+
+
+def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="irbidaf",
         description="Extractive question answering: point at the answer to a question in a text.",
@@ -20,20 +25,23 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"irbidaf {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in _COMMANDS:
+    for name in _COMMANDS:
+        module = import_module(f"irbidaf.cli.{name}")
         description = module.__doc__ or ""
         command = commands.add_parser(
-            module.__name__.rpartition(".")[2],
-            help=description.partition("\n")[0],
-            description=description,
+            name, help=description.partition("\n")[0], description=description
         )
         module.add_arguments(command)
         command.set_defaults(command=module.run)
     name, *rest = (sys.argv[1:] if arguments is None else arguments) or [""]
     if name in commands.choices:  # only a command's own parser takes options among the files
-        options = commands.choices[name].parse_intermixed_args(rest)
-    else:
-        options = parser.parse_args(arguments)
+        return commands.choices[name].parse_intermixed_args(rest)
+    return parser.parse_args(arguments)
+
+
+def _run(options: argparse.Namespace) -> int:
+    from irbidaf.cli.display import printable
+
     try:
         status = options.command(options)
         sys.stdout.flush()
@@ -41,11 +49,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         message = str(error)
     except BrokenPipeError:  # whoever read the output has had enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard_output()
         return 1
     except OSError as error:
         message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
-    except KeyboardInterrupt:
-        return 130
+    try:
+        sys.stdout.flush()
+    except OSError as error:
+        _discard_output()
+        message = f"standard output: {error.strerror}"
     print(f"irbidaf: {printable(message)}", file=sys.stderr)
     return 2
+
+
+def _discard_output() -> None:
+    """Python would try to write it again as it exits, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -7,16 +7,11 @@ and a run's folder adds its training curves too.
 import argparse
 from pathlib import Path
 
-from irbidaf.cli.arguments import (
-    add_reader_arguments,
-    add_threshold,
-    load_reader,
-    refuse_to_overwrite,
-)
+from irbidaf.cli.arguments import add_reader_arguments, add_threshold, load_reader
 from irbidaf.cli.data_files import add_columns, read_to_score
 from irbidaf.cli.display import with_progress
+from irbidaf.cli.output import Output
 from irbidaf.errors import InputError
-from irbidaf.files import replacing
 from irbidaf.runtime.export_file import is_export, model_path
 
 
@@ -34,13 +29,13 @@ def run(options: argparse.Namespace) -> int:
     from irbidaf.report.outcomes import judge
     from irbidaf.report.page import page
 
-    refuse_to_overwrite(options.output, options.data, options.model)
+    output = Output(options.output, inputs=[options.data], models=[options.model])
     examples = list(read_to_score(options.data, options.columns))
     model = Path(model_path(options.model))
     if all(example.error for example in examples):
         raise InputError(f"{options.data}: no question can be answered: {examples[0].error}")
     curves = training_curves(model) if model.is_dir() else None
-    with replacing(options.output) as temporary, temporary.open("wb") as file:
+    with output.open() as file:
         predictions = load_reader(options).ask_many(examples)
         outcomes = judge(examples, with_progress(predictions, len(examples)))
         inside = None
@@ -52,5 +47,5 @@ def run(options: argparse.Namespace) -> int:
             f"{model.name if options.model else 'The bundled reader'} on {Path(options.data).name}"
         )
         file.write(page(title, outcomes, inside, curves).encode(errors="replace"))
-    print(f"Wrote {options.output}")
+    output.announce()
     return 0
