@@ -1,6 +1,8 @@
 """What `irbidaf.load` returns."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from numbers import Integral
 from typing import Any, Protocol
 
@@ -8,8 +10,8 @@ from irbidaf.answers.predictions import Prediction, check_threshold, withhold
 from irbidaf.documents.citations import answer_and_cite
 from irbidaf.documents.collection import Collection
 from irbidaf.errors import InputError
-from irbidaf.files import FilePath
-from irbidaf.runtime.export_file import is_export, model_path
+from irbidaf.files import FilePath, blaming
+from irbidaf.runtime.export_file import BUNDLED, is_export, model_path
 from irbidaf.runtime.training_extra import require_training_extra
 from irbidaf.text.examples import Example, parse_request
 
@@ -46,6 +48,16 @@ class Reader:
         self._answer = _load_answerer(path, threads, max_answer_length)
         check_threshold(no_answer_threshold, self._answer.has_no_answer, path)
         self._no_answer_threshold = no_answer_threshold
+        self._path = None if path == BUNDLED else os.path.abspath(path)
+        self._options = {
+            "threads": threads,
+            "max_answer_length": max_answer_length,
+            "no_answer_threshold": no_answer_threshold,
+        }
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds the path and the options, and the model is loaded where it arrives."""
+        return _unpickle, (self._path, self._options)
 
     def ask(
         self, question: str, passage: str | Sequence[str] | Collection, top_k: int = 1
@@ -70,6 +82,17 @@ class Reader:
         for chunk in _chunks(_to_example(request, top_k, documents) for request in requests):
             for prediction in answer_and_cite(self._answer, chunk):
                 yield withhold(prediction, self._no_answer_threshold)
+
+
+def _unpickle(path: str | None, options: Mapping[str, Any]) -> Reader:
+    with blaming(file := model_path(path)):
+        modified = os.stat(file).st_mtime_ns
+    return _load_once(path, modified, **options)
+
+
+@lru_cache(maxsize=2)  # a pool sends the reader again with every task
+def _load_once(path: str | None, modified: int, **options: Any) -> Reader:
+    return Reader(path, **options)
 
 
 def _load_answerer(path: FilePath, threads: int | None, max_answer_length: int | None) -> Answerer:

@@ -1,3 +1,6 @@
+import inspect
+import pickle
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
 
@@ -6,6 +9,7 @@ import pytest
 import irbidaf
 from irbidaf.formats.questions import read_examples
 from irbidaf.models.ir_bidaf import IrBidaf
+from irbidaf.runtime.reader import Reader
 from tests.configs import SAMPLE
 from tests.support import PASSAGE, QUESTION, scores, spans
 
@@ -86,3 +90,28 @@ def test_a_threshold_needs_a_no_answer_score(paper_archive):
 def test_a_setting_out_of_range_is_named(setting):
     with pytest.raises(irbidaf.InputError, match=next(iter(setting))):
         irbidaf.load(**setting)
+
+
+def test_a_pickled_reader_answers_alike_from_any_folder(model, monkeypatch):
+    monkeypatch.chdir(model.parent)
+    reader = irbidaf.load(model.name, max_answer_length=1, no_answer_threshold=0)
+    expected = reader.ask(QUESTION, PASSAGE, top_k=3)
+    monkeypatch.chdir("..")
+    assert pickle.loads(pickle.dumps(reader.ask))(QUESTION, PASSAGE, top_k=3) == expected
+
+
+def test_a_pickle_holds_every_option_and_no_path_to_the_bundled_reader():
+    _, (path, options) = irbidaf.load().__reduce__()
+    assert path is None
+    assert {"path", *options} == set(inspect.signature(Reader).parameters)
+
+
+def test_a_worker_loads_the_model_once_while_its_file_stays(reader_export, tmp_path):
+    pickled = pickle.dumps(irbidaf.load(path := shutil.copy2(reader_export, tmp_path / "my")))
+    assert pickle.loads(pickled) is pickle.loads(pickled)
+    path.write_bytes(b"")
+    with pytest.raises(irbidaf.InputError, match="my: the file is empty"):
+        pickle.loads(pickled)
+    path.unlink()
+    with pytest.raises(irbidaf.InputError, match="my: No such file"):
+        pickle.loads(pickled)
