@@ -19,12 +19,16 @@ def load(
     threads: int | None = None,
     max_answer_length: int | None = None,
     no_answer_threshold: float | None = None,
+    min_score: float | None = None,
+    quick: bool = False,
 ) -> "Reader":
     """A reader from an export or an AllenNLP archive; by default, the bundled one.
 
     - `threads`: how many cores to use; all of them by default.
     - `max_answer_length`: the longest answer, in words, in place of the model's own limit.
     - `no_answer_threshold`: `best_span_str` is empty where `no_answer_probability` is above it.
+    - `min_score`: `best_span_str` is empty where the best answer's score is below it.
+    - `quick`: the first look alone, for a model that has two.
     """
     from irbidaf.runtime.reader import Reader
 
@@ -33,6 +37,8 @@ def load(
         threads=threads,
         max_answer_length=max_answer_length,
         no_answer_threshold=no_answer_threshold,
+        min_score=min_score,
+        quick=quick,
     )
 
 

@@ -55,6 +55,7 @@ def tiny_config(tmp_path_factory, bert, few_questions):
         "word_vectors": {"pretrained_file": str(SAMPLE / "vectors.txt"), "embedding_dim": 24},
         "word_pieces": {"pretrained_file": bert, "embedding_dim": tiny_models.WIDTH},
         "pretrained_transformer_mismatched": {"model_name": bert},
+        "rereader": {"pretrained_file": bert},
         "stateless_elmo": {"options_file": options, "weight_file": weights},
     }
 

@@ -12,7 +12,7 @@ from transformers import BertConfig, BertModel, BertTokenizer
 WIDTH = 16
 
 
-def make_bert(folder, words=()):
+def make_bert(folder, words=(), kind=BertModel, width=WIDTH, layers=1):
     characters = string.ascii_lowercase + string.digits
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *characters, *string.punctuation]
     pieces += [f"##{character}" for character in characters] + ["##ing", "##ed"]
@@ -20,12 +20,12 @@ def make_bert(folder, words=()):
     torch.manual_seed(0)
     config = BertConfig(
         vocab_size=len(pieces),
-        hidden_size=WIDTH,
-        num_hidden_layers=1,
+        hidden_size=width,
+        num_hidden_layers=layers,
         num_attention_heads=2,
-        intermediate_size=WIDTH,
+        intermediate_size=width,
     )
-    BertModel(config).save_pretrained(folder)
+    kind(config).save_pretrained(folder)
     BertTokenizer(vocab={piece: n for n, piece in enumerate(pieces)}).save_pretrained(folder)
     return str(folder)
 

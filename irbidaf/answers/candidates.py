@@ -1,4 +1,4 @@
-"""What passes from ranking to formatting, and through any stage between them."""
+"""What passes from ranking to formatting."""
 
 from typing import NamedTuple
 

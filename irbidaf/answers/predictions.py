@@ -1,7 +1,6 @@
 """Builds the prediction that users see."""
 
 from collections.abc import Sequence
-from numbers import Real
 from typing import Any, NotRequired, Required, TypedDict
 
 import numpy as np
@@ -10,7 +9,6 @@ from irbidaf.answers.calibration import Calibration
 from irbidaf.answers.candidates import Candidate
 from irbidaf.answers.ranking import Ranking, log_sum_exp
 from irbidaf.answers.spans import Scores
-from irbidaf.errors import InputError
 
 
 class Answer(TypedDict):
@@ -48,6 +46,7 @@ class Prediction(TypedDict, total=False):
     span_end_logits: list[float]
     span_end_probs: list[float]
     passage_question_attention: list[list[float]]
+    reread: list[dict[str, int]]
 
 
 def to_prediction(ranking: Ranking, calibration: Calibration) -> Prediction:
@@ -63,30 +62,12 @@ def to_prediction(ranking: Ranking, calibration: Calibration) -> Prediction:
         "best_span_str": best.text,
         "best_span": [best.first, best.last],
         "no_answer_probability": ranking.no_answer_probability,
-        "answers": [_answer(found, calibration) for found in ranking.candidates[: example.top_k]],
+        "answers": [_answer(found, calibration) for found in ranking.candidates],
     }
     for answer in prediction["answers"] if example.metas else ():
         if (meta := example.metas[answer["passage"]]) is not None:
             answer["meta"] = dict(meta)
     return _with_details(prediction, ranking) if example.details else prediction
-
-
-def check_threshold(no_answer_threshold: float | None, has_no_answer: bool, model: object) -> None:
-    """A threshold that could never apply must not pass for one that withheld nothing."""
-    if no_answer_threshold is None:
-        return
-    if not isinstance(no_answer_threshold, Real) or not 0 <= no_answer_threshold <= 1:
-        raise InputError(f"no_answer_threshold must be from 0 to 1, not {no_answer_threshold!r}")
-    if not has_no_answer:
-        raise InputError(f"{model}: this model has no no-answer score to put a threshold on")
-
-
-def withhold(prediction: Prediction, no_answer_threshold: float | None) -> Prediction:
-    """Empties the best span if `no_answer_probability` is above the threshold."""
-    probability = prediction.get("no_answer_probability")
-    if no_answer_threshold is None or probability is None or probability <= no_answer_threshold:
-        return prediction
-    return prediction | {"best_span_str": "", "best_span": [-1, -1]}
 
 
 def _answer(candidate: Candidate, calibration: Calibration) -> Answer:

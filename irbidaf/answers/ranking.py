@@ -26,7 +26,7 @@ class WindowLogits(NamedTuple):
 
 
 class Ranking(NamedTuple):
-    """What a model makes of one question. A second stage gives it back with fields replaced."""
+    """A question's candidates, and what they were drawn from."""
 
     query: Query
     candidates: list[Candidate]  # the best first
@@ -41,10 +41,9 @@ def rank(
     logits: Sequence[WindowLogits],
     search: SpanSearch,
     attention: Sequence[Scores] = (),
-    at_least: int = 1,
 ) -> Ranking:
-    """Lists the question's `top_k` candidates, or `at_least` for a stage that will choose again."""
-    count = 0 if query.example.error else min(max(query.example.top_k, at_least), 2**31)
+    """Lists the question's `top_k` candidates."""
+    count = 0 if query.example.error else min(query.example.top_k, 2**31)
     candidates = list(islice(_different_candidates(query, logits, search), count))
     return Ranking(query, candidates, no_answer_probability(logits), logits, attention)
 
@@ -95,7 +94,7 @@ def _disjoint_spans(
     Taking a span leaves a free stretch on either side of it, and the next span is the best of
     any free stretch, so each further answer costs one search of one window.
     """
-    starts, ends = _joint_log_probabilities(query, logits)
+    starts, ends = joint_log_probabilities(query, logits)
     answerable = 1 - (no_answer_probability(logits) or 0)
     stretches: list[tuple[float, int, int, int, int, int]] = []
 
@@ -133,7 +132,7 @@ def _disjoint_spans(
         offer(index, max(last + 1, low), high)
 
 
-def _joint_log_probabilities(
+def joint_log_probabilities(
     query: Query, logits: Sequence[WindowLogits]
 ) -> tuple[list[Scores], list[Scores]]:
     """Start scores that sum to 1 over all the windows, and end scores that sum to 1 in each.

@@ -10,6 +10,7 @@ from irbidaf.answers.predictions import Prediction
 from irbidaf.archives.stored_models import load_model
 from irbidaf.files import FilePath
 from irbidaf.models.ir_bidaf import IrBidaf
+from irbidaf.models.rereader import Rereader
 from irbidaf.predictors.extractive_qa import ExtractiveQaPredictor
 from irbidaf.text.examples import Example
 
@@ -21,12 +22,16 @@ _LONG_CHARACTERS = 10_000
 class ArchiveAnswerer:
     """Batches questions by the length of their passages."""
 
-    def __init__(self, path: FilePath, threads: int | None, max_answer_length: int | None) -> None:
+    def __init__(
+        self, path: FilePath, threads: int | None, max_answer_length: int | None, quick: bool
+    ) -> None:
         archive = load_model(path)
-        models = [module for module in archive.model.modules() if isinstance(module, IrBidaf)]
+        for model in list(archive.model.modules()):
+            if max_answer_length and isinstance(model, IrBidaf | Rereader):
+                model.span_decoder.max_answer_length = max_answer_length
+            if quick and isinstance(model, IrBidaf):
+                model.rereader = None
         self.has_no_answer = archive.model.has_no_answer
-        for model in models if max_answer_length else ():
-            model.span_decoder.max_answer_length = max_answer_length
         if threads:
             torch.set_num_threads(threads)
         if torch.cuda.is_available():

@@ -36,7 +36,7 @@ def pack_ensemble(paths: Sequence[FilePath], output: FilePath, method: str = "vo
         },
     }
     model = Model.from_params(Params(copy.deepcopy(config["model"])), vocab=vocab)
-    model.load_state_dict(weights)
+    model.load_state_dict({key: weights[key] for key in model.state_dict()})
     with tempfile.TemporaryDirectory() as folder, replacing(output) as temporary:
         Params(config).to_file(str(Path(folder, CONFIG_NAME)))
         Meta.new().to_file(Path(folder, META_NAME))

@@ -16,10 +16,13 @@ from allennlp.data import Vocabulary
 from allennlp.models.archival import CONFIG_NAME, Archive, get_weights_path, load_archive
 from torch import Tensor
 
+from irbidaf.answers.calibration import Calibration
+from irbidaf.archives.graph_weights import read_weights
 from irbidaf.compat.archives import extracted_archive
 from irbidaf.errors import InputError
 from irbidaf.files import FilePath
 from irbidaf.models.question_answerer import QuestionAnswerer
+from irbidaf.modules import span_transformer
 from irbidaf.runtime import export_file
 from irbidaf.runtime.exportable import require_exportable
 from irbidaf.runtime.vectors import dequantise
@@ -63,8 +66,10 @@ def read_stored(path: FilePath) -> StoredModel:
     """The parts of an archive or an export. Its config names no file that could be gone."""
     path = export_file.model_path(path)
     stored = _read_export(path) if export_file.is_export(path) else _read_archive(path)
-    if (kind := stored.config["model"].get("type")) != "ir_bidaf":
-        raise InputError(f'{path}: this needs one "ir_bidaf" model, and the file holds "{kind}"')
+    if (kind := stored.config["model"].get("type")) not in ("ir_bidaf", "rereader"):
+        raise InputError(
+            f'{path}: this needs one "ir_bidaf" or "rereader" model, and the file holds "{kind}"'
+        )
     stored.config["model"] = _without_starting_keys(stored.config["model"])
     stored.config.setdefault("validation_dataset_reader", stored.config["dataset_reader"])
     return stored
@@ -86,16 +91,30 @@ def _read_archive(path: FilePath) -> StoredModel:
 
 
 def _read_export(path: FilePath) -> StoredModel:
-    with export_file.open_export(path) as (manifest, file):
-        config, vocab = json.loads(file.read(export_file.CONFIG)), Vocabulary()
+    with export_file.open_export(path) as (manifest, read):
+        config, vocab = json.loads(read(export_file.CONFIG)), Vocabulary()
+        embedding = manifest["embedding"]
+        restore_namespace(vocab, embedding["namespace"], json.loads(read(export_file.VOCABULARY)))
+        weights = safetensors.torch.load(read(export_file.WEIGHTS))
+        table = dequantise(safetensors.numpy.load(read(export_file.VECTORS)))
+        weights[embedding["weight"]] = torch.from_numpy(table)
+        if "rereader" in manifest:
+            config["model"]["rereader"] = manifest["rereader"]["model"]
+            weights |= _read_rereader(manifest["rereader"], read, vocab)
         # AllenNLP imports whatever module a dotted "type" names.
         require_exportable(config, path)
-        embedding = manifest["embedding"]
-        words = json.loads(file.read(export_file.VOCABULARY))
-        restore_namespace(vocab, embedding["namespace"], words)
-        weights = safetensors.torch.load(file.read(export_file.WEIGHTS))
-        table = dequantise(safetensors.numpy.load(file.read(export_file.VECTORS)))
-        return StoredModel(config, vocab, weights | {embedding["weight"]: torch.from_numpy(table)})
+        return StoredModel(config, vocab, weights)
+
+
+def _read_rereader(
+    settings: Config, read: export_file.Members, vocab: Vocabulary
+) -> dict[str, Tensor]:
+    tokenizer = read(export_file.REREADER_TOKENIZER).decode()
+    span_transformer.store(vocab, json.loads(read(export_file.REREADER_CONFIG)), tokenizer)
+    network = read_weights(read(export_file.REREADER_NETWORK))
+    return {f"rereader.transformer.{name}": weight for name, weight in network.items()} | {
+        "rereader.calibration": torch.tensor(Calibration(**settings["calibration"]))
+    }
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from tqdm import tqdm
 
 import irbidaf
-from irbidaf.cli.arguments import add_reader_arguments, add_threshold, add_top_k, load_reader
+from irbidaf.cli.arguments import add_reader_arguments, add_top_k, load_reader
 from irbidaf.cli.data_files import add_columns
 from irbidaf.cli.display import printable, with_progress
 from irbidaf.cli.output import Output
@@ -38,7 +38,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_columns(parser)
     add_top_k(parser)
-    add_threshold(parser)
     add_reader_arguments(parser)
 
 

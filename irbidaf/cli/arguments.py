@@ -32,6 +32,21 @@ def add_reader_arguments(parser: argparse.ArgumentParser) -> None:
         help="the longest answer (default: the model's own limit)",
     )
     parser.add_argument("--threads", type=positive, metavar="N", help="cores to use (all)")
+    parser.add_argument(
+        "--quick", action="store_true", help="the first look alone: faster, and less often right"
+    )
+    parser.add_argument(
+        "--no-answer-threshold",
+        type=float,
+        metavar="P",
+        help="give an empty answer where no_answer_probability is above P",
+    )
+    parser.add_argument(
+        "--min-score",
+        type=float,
+        metavar="P",
+        help="give an empty answer where its score is below P",
+    )
 
 
 def add_top_k(parser: argparse.ArgumentParser) -> None:
@@ -40,21 +55,14 @@ def add_top_k(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_threshold(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--no-answer-threshold",
-        type=float,
-        metavar="P",
-        help="give an empty answer where no_answer_probability is above P",
-    )
-
-
 def load_reader(options: argparse.Namespace) -> "Reader":
     return irbidaf.load(
         options.model,
         threads=options.threads,
         max_answer_length=options.max_answer_length,
-        no_answer_threshold=getattr(options, "no_answer_threshold", None),
+        no_answer_threshold=options.no_answer_threshold,
+        min_score=options.min_score,
+        quick=options.quick,
     )
 
 

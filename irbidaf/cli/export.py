@@ -7,11 +7,20 @@ import argparse
 
 from irbidaf.cli.arguments import using_allennlp
 from irbidaf.cli.output import Output
-from irbidaf.runtime.export_file import model_path
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("archive", metavar="ARCHIVE", help="a trained model.tar.gz")
+    parser.add_argument(
+        "archive",
+        metavar="ARCHIVE",
+        help="a trained model.tar.gz; with --rereader, also an export or bundled",
+    )
+    parser.add_argument(
+        "--rereader",
+        metavar="NAME",
+        help="a second stage: a Hugging Face question-answering model, its folder, or one of our "
+        "models that has a rereader",
+    )
     parser.add_argument("--output", metavar="FILE", required=True, help="such as my.irbidaf")
     parser.add_argument(
         "--float32",
@@ -21,10 +30,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    output = Output(options.output, models=[options.archive])
+    output = Output(options.output, models=filter(None, [options.archive, options.rereader]))
     with output.path() as path, using_allennlp("export"):
         from irbidaf.export.exporting import export
 
-        export(model_path(options.archive), path, int8=not options.float32)
+        export(options.archive, path, not options.float32, options.rereader)
     output.announce()
     return 0

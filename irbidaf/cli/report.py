@@ -7,7 +7,7 @@ and a run's folder adds its training curves too.
 import argparse
 from pathlib import Path
 
-from irbidaf.cli.arguments import add_reader_arguments, add_threshold, load_reader
+from irbidaf.cli.arguments import add_reader_arguments, load_reader
 from irbidaf.cli.data_files import add_columns, read_to_score
 from irbidaf.cli.display import with_progress
 from irbidaf.cli.output import Output
@@ -19,7 +19,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA", help="the questions, with their right answers")
     parser.add_argument("--output", metavar="FILE", required=True, help="the HTML file to write")
     add_columns(parser)
-    add_threshold(parser)
     add_reader_arguments(parser)
 
 

@@ -121,7 +121,7 @@ class CroppingDataLoader(DataLoader):
 
     def _all_tables(self) -> Iterator[RowTable]:
         def table(rows: Iterator[Row]) -> RowTable:
-            return RowTable(rows, self._reader.token_indexers, self._vocab)
+            return RowTable(rows, self._reader.token_indexers, self._vocab, self._reader.keep_text)
 
         while True:
             rows = islice(self._reader.read_rows(self._data_path), self._reader.max_instances)

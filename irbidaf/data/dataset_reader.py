@@ -49,6 +49,7 @@ class ExtractiveQaReader(DatasetReader):
     - `max_passage_length`, `max_question_length`: leave out longer ones, in words.
     - `negatives`: how many windows without the answer to make for each question, on average.
     - `fold`, `num_folds`: leave out one fold of the paragraphs, to vary an ensemble's members.
+    - `keep_text`: also hand the model its `rows`, which a rereader and a teacher's labels need.
     """
 
     def __init__(
@@ -64,6 +65,7 @@ class ExtractiveQaReader(DatasetReader):
         fold: Optional[int] = None,
         num_folds: int = 7,
         columns: Optional[dict[str, str]] = None,
+        keep_text: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(
@@ -76,7 +78,7 @@ class ExtractiveQaReader(DatasetReader):
             )
         self.tokenizer = tokenizer or SpacyTokenizer("blank:en", pos_tags=False)
         self.token_indexers = {
-            **(token_indexers or {"tokens": SingleIdTokenIndexer()}),
+            **({"tokens": SingleIdTokenIndexer()} if token_indexers is None else token_indexers),
             FEATURES: WordFeatureIndexer(),
         }
         try:
@@ -86,7 +88,7 @@ class ExtractiveQaReader(DatasetReader):
             raise ConfigurationError(f"dataset_reader: {error}") from None
         if for_training:
             self.make_query.remembered_characters = _REMEMBERED_IN_TRAINING
-        self.for_training = for_training
+        self.for_training, self.keep_text = for_training, keep_text
         self._max_lengths = max_passage_length, max_question_length
         self._negatives = negatives
         self._fold, self._num_folds = fold, num_folds
@@ -131,6 +133,8 @@ class ExtractiveQaReader(DatasetReader):
         instance = _instance(row.question.words, [row.passage.words[row.start : row.end]])
         span = (row.focus[0] - row.start, row.focus[1] - row.start) if row.has_answer else None
         instance.add_field("span", _span_field([span]))
+        if self.keep_text:
+            instance.add_field("rows", MetadataField(row))
         return instance
 
     def apply_token_indexers(self, instance: Instance) -> None:

@@ -16,16 +16,19 @@ class WindowIndex:
     """Ranks windows by the rare words that they share with a question."""
 
     def __init__(self, queries: Iterable[Query]) -> None:
-        distinct: dict[tuple[Words, int], Window] = {
-            (query.passages[window.passage], window.start): window
+        distinct: dict[tuple[Words, int], tuple[Window, str]] = {
+            (query.passages[window.passage], window.start): (
+                window,
+                query.example.heading(window.passage),
+            )
             for query in queries
             for window in query.windows
         }
-        self._windows = [(passage, window) for (passage, _), window in distinct.items()]
+        self._windows = [(passage, *found) for (passage, _), found in distinct.items()]
         self._texts: list[str] = []
         self._positions: list[dict[str, int]] = []
         holders: dict[str, list[int]] = defaultdict(list)
-        for number, (passage, window) in enumerate(self._windows):
+        for number, (passage, window, _) in enumerate(self._windows):
             start, end = passage.characters(window.start, window.end - 1)
             self._texts.append(" ".join(passage.text[start:end].lower().split()))
             positions = {passage.words[at].lower(): at for at in range(window.start, window.end)}
@@ -46,7 +49,7 @@ class WindowIndex:
         answers = [" ".join(gold.text.lower().split()) for gold in query.example.answers or ()]
         gold = query.gold_span()
         for number in np.argsort(-scores, kind="stable"):
-            passage, window = self._windows[number]
+            passage, window, heading = self._windows[number]
             touches_answer = (
                 gold is not None
                 and passage is query.passages[gold.passage]
@@ -56,8 +59,8 @@ class WindowIndex:
             if not touches_answer and not any(text in self._texts[number] for text in answers):
                 positions = self._positions[number]
                 decoy = next((positions[w] for w in shared if w in positions), window.start)
-                focus = (decoy, decoy)
-                yield Row(query.question, passage, window.start, window.end, focus, False, made)
+                extent = window.start, window.end
+                yield Row(query.question, passage, *extent, (decoy, decoy), False, made, heading)
 
     def _frequency(self, word: str) -> int:
         return len(self._holders[word])

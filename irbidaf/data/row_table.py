@@ -23,8 +23,13 @@ class RowTable:
     """
 
     def __init__(
-        self, rows: Iterable[Row], indexers: dict[str, TokenIndexer], vocab: Vocabulary
+        self,
+        rows: Iterable[Row],
+        indexers: dict[str, TokenIndexer],
+        vocab: Vocabulary,
+        keep_text: bool = False,
     ) -> None:
+        self._rows = list(rows) if keep_text else []
         numbers: dict[str, int] = {}
         text: list[int] = []
         places: dict[Words, int] = {}
@@ -40,7 +45,7 @@ class RowTable:
             in_passage = (passage + at for at in (row.start, row.end, *row.focus))
             return question, len(row.question), *in_passage, row.has_answer, row.made
 
-        table = np.fromiter(map(columns, rows), np.dtype((np.int64, 8))).T
+        table = np.fromiter(map(columns, self._rows or rows), np.dtype((np.int64, 8))).T
         self._question_start, self.question_length, self._start, self._end = table[:4]
         self._first, self._last = table[4:6]
         self._has_answer, self.made = table[6:].astype(bool)
@@ -68,11 +73,19 @@ class RowTable:
             endpoint=True,
         )
         span = np.stack([first - start, last - start], axis=1)
-        return {
+        batch = {
             "question": self._look_up(self._question_start[rows], self.question_length[rows]),
             "passage": self._look_up(start, length),
             "span": torch.from_numpy(np.where(self._has_answer[rows, None], span, NO_SPAN)),
         }
+        if self._rows:
+            shifts = (start - self._start[rows]).tolist()
+            kept = zip(map(self._rows.__getitem__, rows), shifts, length.tolist(), strict=True)
+            batch["rows"] = [
+                row._replace(start=row.start + shift, end=row.start + shift + width)
+                for row, shift, width in kept
+            ]
+        return batch
 
     def _look_up(self, start: Integers, length: Integers) -> TextFieldTensors:
         steps = np.arange(length.max())

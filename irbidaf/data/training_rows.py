@@ -22,6 +22,7 @@ class Row(NamedTuple):
     has_answer: bool
     # A negative that we made, as opposed to an unanswerable question in the data.
     made: bool = False
+    heading: str = ""
 
 
 class Summary(Counter[str]):
@@ -73,4 +74,5 @@ def answer_row(query: Query, gold: GoldSpan) -> Row:
         if window.passage == gold.passage and window.owned_start <= first < window.owned_end
     )
     passage = query.passages[gold.passage]
-    return Row(query.question, passage, window.start, max(window.end, last + 1), gold.words, True)
+    end, heading = max(window.end, last + 1), query.example.heading(gold.passage)
+    return Row(query.question, passage, window.start, end, gold.words, True, heading=heading)

@@ -1,42 +1,80 @@
-"""Turns an archive into an export."""
+"""Turns an archive into an export, and gives a model a second stage."""
 
 import json
 from typing import Any
 
 import numpy as np
-import onnxruntime
 import safetensors.numpy
 import safetensors.torch
 import torch
 
 from irbidaf.answers.calibration import Calibration
+from irbidaf.answers.ranking import WindowLogits
 from irbidaf.archives.stored_models import Config, load_model, read_stored
 from irbidaf.errors import InputError
+from irbidaf.export.checking import require_close
 from irbidaf.export.onnx_graph import Network, quantise_graph, random_inputs, to_onnx
+from irbidaf.export.rereaders import find_rereader, second_stage, stored_rereader
 from irbidaf.files import FilePath
 from irbidaf.models.ir_bidaf import IrBidaf
 from irbidaf.runtime import export_file
 from irbidaf.runtime.exportable import require_exportable
 from irbidaf.runtime.onnx_answerer import INPUTS
+from irbidaf.runtime.sessions import start_session
 from irbidaf.runtime.vectors import quantise
 
 # The rest of a training config names the trainer's own files, and fine-tuning has no use for it.
 _KEPT_KEYS = ("model", "dataset_reader", "validation_dataset_reader")
+_CHECKED_LENGTHS = [([7, 23, 1], [4, 2, 6]), ([1], [1]), ([60], [9]), ([35], [12])]
 
 
-def export(archive_path: FilePath, output: FilePath, int8: bool = True) -> None:
-    if export_file.is_export(archive_path):
-        raise InputError(f"{archive_path}: this is an export already")
-    config = read_stored(archive_path).config
-    require_exportable(config, archive_path)
+def export(
+    path: FilePath, output: FilePath, int8: bool = True, rereader: str | None = None
+) -> None:
+    """`rereader` names a second stage, to take the place of any that the model has."""
+    name, path = path, export_file.model_path(path)
+    if (is_export := export_file.is_export(path)) and rereader is None:
+        raise InputError(f"{name}: this is an export already")
+    stored = read_stored(path)
+    if stored.config["model"]["type"] == "rereader":
+        raise InputError(
+            f"{name}: a rereader needs a first look: irbidaf export bundled --rereader {name}"
+        )
+    require_exportable(stored.config, name)
+    second = None
+    if rereader is not None:
+        second = find_rereader(rereader)
+    elif stored.config["model"].get("rereader"):
+        second = stored_rereader(stored, name)
+    settings, members = _copied(path) if is_export else _first_look(path, stored.config, int8)
+    if second is not None:
+        settings["rereader"], added = second_stage(second[0], int8, rereader or name)
+        settings["rereader"]["model"] = second[1]
+        members |= added
+    export_file.write_export(output, settings, members)
+
+
+def _copied(path: FilePath) -> tuple[Config, dict[str, bytes]]:
+    with export_file.open_export(path) as (manifest, read):
+        return manifest, {name: read(name) for name in export_file.FIRST_LOOK}
+
+
+def _first_look(
+    archive_path: FilePath, config: Config, int8: bool
+) -> tuple[Config, dict[str, bytes]]:
+    config = config | {"model": {k: v for k, v in config["model"].items() if k != "rereader"}}
     archive = load_model(archive_path)
     model, reader = archive.model.eval(), archive.validation_dataset_reader
+    model.rereader = None
     ((name, embedder),) = model.text_field_embedder._token_embedders.items()
     table_key = f"text_field_embedder.token_embedder_{name}.table"
     words = list(model.vocab.get_token_to_index_vocabulary(embedder.vocab_namespace))
     weights = {key: value.half() for key, value in model.state_dict().items() if key != table_key}
     graph = to_onnx(model)
-    _check_graph(graph, model, archive_path)
+    _check_graph(graph, model, False, archive_path)
+    if int8:
+        graph = quantise_graph(graph)
+        _check_graph(graph, model, True, archive_path)
     settings = {
         "tokenizer": _tokenizer_settings(config["validation_dataset_reader"]),
         "window_size": reader.make_query.window_size,
@@ -53,13 +91,13 @@ def export(archive_path: FilePath, output: FilePath, int8: bool = True) -> None:
         "calibration": Calibration(*model.calibration.tolist())._asdict(),
     }
     members = {
-        export_file.NETWORK: quantise_graph(graph) if int8 else graph,
+        export_file.NETWORK: graph,
         export_file.VOCABULARY: json.dumps(words).encode(),
         export_file.VECTORS: safetensors.numpy.save(quantise(embedder.table.float().numpy())),
         export_file.CONFIG: json.dumps({key: config[key] for key in _KEPT_KEYS}, indent=2).encode(),
         export_file.WEIGHTS: safetensors.torch.save(weights),
     }
-    export_file.write_export(output, settings, members)
+    return settings, members
 
 
 def _type_of(part: Config | str, default: str) -> str:
@@ -73,14 +111,21 @@ def _tokenizer_settings(reader: Config) -> dict[str, Any]:
     return {"type": "spacy", "language": tokenizer["language"].removeprefix("blank:")}
 
 
-def _check_graph(graph: bytes, model: IrBidaf, path: FilePath) -> None:
-    """Tracing can bake in a shape or a branch, so the graph is tried on other shapes."""
-    session = onnxruntime.InferenceSession(graph, providers=["CPUExecutionProvider"])
+def _check_graph(graph: bytes, model: IrBidaf, rounded: bool, path: FilePath) -> None:
+    """On other shapes than it was traced with."""
+    session, network = start_session(graph), Network(model)
     width = model.text_field_embedder.get_output_dim()
-    for lengths in (([7, 23, 1], [4, 2, 6]), ([1], [1])):
-        inputs = random_inputs(width, *lengths)
+    found, expected = [], []
+    for passages, questions in _CHECKED_LENGTHS:
+        inputs = random_inputs(width, passages, questions)
         with torch.no_grad():
-            expected = Network(model)(*inputs)[:2]
-        found = session.run(["start", "end"], dict(zip(INPUTS, map(np.array, inputs), strict=True)))
-        if not np.allclose(found, torch.stack(expected).numpy(), rtol=1e-3, atol=1e-3):
-            raise InputError(f"{path}: the traced graph does not give the model's own scores")
+            expected += _by_window([output.numpy() for output in network(*inputs)])
+        found += _by_window(
+            session.run(None, dict(zip(INPUTS, map(np.array, inputs), strict=True)))
+        )
+    require_close(found, expected, rounded, path)
+
+
+def _by_window(outputs: list[Any]) -> list[WindowLogits]:
+    start, end, _, *no_answer = outputs
+    return [WindowLogits(*window) for window in zip(start, end, *no_answer, strict=True)]

@@ -13,8 +13,7 @@ from allennlp.nn.util import move_to_device
 from torch import Tensor, nn
 
 from irbidaf.answers.calibration import Calibration
-from irbidaf.answers.predictions import Prediction, to_prediction
-from irbidaf.answers.ranking import rank
+from irbidaf.answers.predictions import Prediction
 from irbidaf.answers.voting import METHODS, pool_logits, vote
 from irbidaf.models.question_answerer import QuestionAnswerer
 from irbidaf.text.queries import Query
@@ -51,7 +50,10 @@ class Ensemble(QuestionAnswerer):
             Model.from_params(Params(config["model"]), vocab=_member_vocabulary(vocab, number))
             for number, config in enumerate(configs)
         )
-        self.has_no_answer = any(member.has_no_answer for member in self.members)
+
+    @property
+    def has_no_answer(self) -> bool:
+        return any(member.has_no_answer for member in self.members)
 
     def forward(
         self, queries: list[Query], span: Optional[Tensor] = None, **_: Any
@@ -82,17 +84,20 @@ class Ensemble(QuestionAnswerer):
         """All members read the first one's windows, and its decoder picks the span."""
         queries = [self._readers[0].make_query(query.example) for query in queries]
         by_member = [
-            member.read_in_passes(**self._inputs(number, queries)).by_query(queries)
+            member.readings(**self._inputs(number, queries))
             for number, member in enumerate(self.members)
         ]
-        stored = torch.stack([member.calibration for member in self.members])
+        stored = torch.stack([member.calibrations()["prediction"] for member in self.members])
         calibration, predictions = Calibration(*stored.mean(0).tolist()), []
-        for query, *outputs in zip(queries, *by_member, strict=True):
-            logits, attentions = zip(*outputs, strict=True)
-            pooled = [pool_logits(window, self._method) for window in zip(*logits, strict=True)]
-            attention = [np.mean(window, 0) for window in zip(*attentions, strict=True)]
-            decoder = self.members[0].span_decoder
-            predictions.append(to_prediction(rank(query, pooled, decoder, attention), calibration))
+        for readings in zip(*by_member, strict=True):
+            windows = zip(*(reading.logits for reading in readings), strict=True)
+            attentions = zip(*(r.attention for r in readings if r.attention), strict=True)
+            pooled = readings[0]._replace(
+                logits=[pool_logits(window, self._method) for window in windows],
+                attention=[np.mean(window, 0) for window in attentions],
+                reread=sorted({span for reading in readings for span in reading.reread}),
+            )
+            predictions.append(pooled.predict(self.members[0].span_decoder, calibration))
         return predictions
 
     def _inputs(self, number: int, queries: list[Query]) -> dict[str, Any]:

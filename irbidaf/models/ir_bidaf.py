@@ -1,10 +1,9 @@
-"""The one model. Architectures differ in what fills its slots."""
+"""IR-BiDAF and its relatives. Architectures differ in what fills its slots."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Optional
 
-import torch
 import torch.nn.functional as F
 from allennlp.common import Lazy
 from allennlp.common.checks import ConfigurationError
@@ -14,11 +13,11 @@ from allennlp.modules import Seq2SeqEncoder, TextFieldEmbedder
 from allennlp.nn import InitializerApplicator
 from torch import Tensor
 
-from irbidaf.answers.calibration import Calibration
-from irbidaf.answers.predictions import Prediction, to_prediction
-from irbidaf.answers.ranking import rank
+from irbidaf.answers.readings import Reading
 from irbidaf.data.indexers import FEATURES
-from irbidaf.models.question_answerer import QuestionAnswerer
+from irbidaf.data.training_rows import Row
+from irbidaf.models.question_answerer import QuestionAnswerer, no_calibration, predict
+from irbidaf.models.rereader import Rereader
 from irbidaf.models.window_outputs import WindowOutputs, take_rows
 from irbidaf.modules.attention.passage_attention import PassageAttention
 from irbidaf.modules.dropout import Dropout, or_no_dropout
@@ -61,6 +60,7 @@ class IrBidaf(QuestionAnswerer):
         span_loss: Optional[SpanLoss] = None,
         span_decoder: Optional[SpanDecoder] = None,
         initializer: Optional[InitializerApplicator] = None,
+        rereader: Optional[Model] = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -82,14 +82,25 @@ class IrBidaf(QuestionAnswerer):
         width = _width_after(self.modeling_layer, width)
         self.pointers = self._part("pointers", pointers, width, question_dim=question_width)
         self.no_answer = self._part("no_answer", no_answer, width)
-        self.has_no_answer = self.no_answer is not None
+        if rereader is not None and not isinstance(rereader, Rereader):
+            raise ConfigurationError('model.rereader.type must be "rereader"')
+        self.rereader = rereader
 
         self.span_loss = span_loss or CrossEntropy()
         self.span_decoder = span_decoder or BestPair()
-        # Initializers see only parameters, and a fine-tuned model starts from its parent's.
-        self.calibration = torch.nn.Parameter(torch.tensor(Calibration()), requires_grad=False)
+        self.calibration = no_calibration()
         if initializer is not None:
             initializer(self)
+
+    @property
+    def has_no_answer(self) -> bool:
+        return self.no_answer is not None or self.rereader is not None
+
+    def calibrations(self) -> dict[str, Tensor]:
+        if self.rereader is None:
+            return {"prediction": self.calibration}
+        own = {"first_look": self.calibration} if self._first_look_learns() else {}
+        return own | self.rereader.calibrations()
 
     def forward(
         self,
@@ -97,20 +108,28 @@ class IrBidaf(QuestionAnswerer):
         passage: TextFieldTensors,
         span: Optional[Tensor] = None,
         queries: Optional[list[Query]] = None,
+        rows: Optional[list[Row]] = None,
     ) -> dict[str, Any]:
         """The tensors have a row for each window, and `span` is -1 in one without the answer."""
         if self.training or queries is None:
-            outputs = self.read(self.embed(passage), self.embed(question))
-        else:
-            outputs = self.read_in_passes(passage, question, queries)
-        result: dict[str, Any] = {}
+            return {} if span is None else {"loss": self._train(question, passage, span, rows)}
+        outputs = self.read_in_passes(passage, question, queries)
+        first_look = list(outputs.readings(queries))
+        readings, calibration = self._look_again(first_look), self.calibrations()["prediction"]
+        result: dict[str, Any] = {"prediction": predict(readings, self.span_decoder, calibration)}
         if span is not None:
             result["loss"] = self._loss(outputs, span, passage[FEATURES][FEATURES])
-        if queries is not None and not self.training:
-            result["prediction"] = self._predict(queries, outputs)
-            if span is not None:
-                self.metrics(queries, result["prediction"])
+            self.metrics(queries, result["prediction"])
+            if "first_look" in self.calibrations():
+                result["first_look"] = predict(first_look, self.span_decoder, self.calibration)
         return result
+
+    def readings(
+        self, queries: list[Query], question: TextFieldTensors, passage: TextFieldTensors
+    ) -> list[Reading]:
+        return self._look_again(
+            list(self.read_in_passes(passage, question, queries).readings(queries))
+        )
 
     def embed(self, text: TextFieldTensors) -> TextBatch:
         features = text[FEATURES][FEATURES]
@@ -146,6 +165,22 @@ class IrBidaf(QuestionAnswerer):
             parts.append(part if wants_attention else part._replace(attention=None))
         return WindowOutputs.join(parts)
 
+    def _train(
+        self,
+        question: TextFieldTensors,
+        passage: TextFieldTensors,
+        span: Tensor,
+        rows: Optional[list[Row]],
+    ) -> Tensor:
+        """Each stage learns by itself, and one that `trainer.no_grad` freezes is not run."""
+        losses = []
+        if self._first_look_learns():
+            outputs = self.read(self.embed(passage), self.embed(question))
+            losses.append(self._loss(outputs, span, passage[FEATURES][FEATURES]))
+        if self.rereader is not None and any(w.requires_grad for w in self.rereader.parameters()):
+            losses.append(self.rereader.loss(rows))
+        return sum(losses[1:], losses[0])
+
     def _loss(self, outputs: WindowOutputs, span: Tensor, features: Tensor) -> Tensor:
         held = span[:, 0] >= 0
         total = self.span_loss(outputs.start[held], outputs.end[held], span[held], features[held])
@@ -154,12 +189,12 @@ class IrBidaf(QuestionAnswerer):
         no_answer = F.binary_cross_entropy_with_logits(outputs.no_answer, (~held).float())
         return total.sum() / len(span) + no_answer
 
-    def _predict(self, queries: list[Query], outputs: WindowOutputs) -> list[Prediction]:
-        calibration = Calibration(*self.calibration.tolist())
-        return [
-            to_prediction(rank(query, logits, self.span_decoder, attention), calibration)
-            for query, (logits, attention) in zip(queries, outputs.by_query(queries), strict=True)
-        ]
+    def _look_again(self, readings: list[Reading]) -> list[Reading]:
+        return readings if self.rereader is None else self.rereader.look_again(readings)
+
+    def _first_look_learns(self) -> bool:
+        own = (w for name, w in self.named_parameters() if not name.startswith("rereader."))
+        return self.rereader is None or any(weight.requires_grad for weight in own)
 
     def _part(self, key: str, lazy: Optional[Lazy[Any]], width: int, **extras: int) -> Any:
         with _naming(key, width):

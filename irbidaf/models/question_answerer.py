@@ -1,10 +1,16 @@
-"""What the model and the ensemble have in common."""
+"""What our models have in common."""
 
+from collections.abc import Sequence
 from typing import Any
 
+import torch
 from allennlp.data import Vocabulary
 from allennlp.models import Model
 
+from irbidaf.answers.calibration import Calibration
+from irbidaf.answers.predictions import Prediction
+from irbidaf.answers.readings import Reading
+from irbidaf.answers.spans import SpanSearch
 from irbidaf.training.metrics import AnswerMetrics
 
 
@@ -12,14 +18,33 @@ class QuestionAnswerer(Model):
     """Outside training, `forward` gives a "prediction" for each question."""
 
     default_predictor = "extractive_qa"
-    has_no_answer: bool
 
     def __init__(self, vocab: Vocabulary, **kwargs: Any) -> None:
         super().__init__(vocab, **kwargs)
         self.metrics = AnswerMetrics()
+
+    @property
+    def has_no_answer(self) -> bool:
+        raise NotImplementedError
+
+    def calibrations(self) -> dict[str, torch.Tensor]:
+        """For each kind of prediction that `forward` gives, the parameter that calibrates it."""
+        return {"prediction": self.calibration}
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
         return self.metrics.get_metric(reset)
 
     def make_output_human_readable(self, output_dict: dict[str, Any]) -> dict[str, Any]:
         return {"prediction": output_dict["prediction"]}
+
+
+def no_calibration() -> torch.nn.Parameter:
+    """Initializers see only parameters, and a fine-tuned model starts from its parent's."""
+    return torch.nn.Parameter(torch.tensor(Calibration()), requires_grad=False)
+
+
+def predict(
+    readings: Sequence[Reading], search: SpanSearch, calibration: torch.Tensor
+) -> list[Prediction]:
+    fitted = Calibration(*calibration.tolist())
+    return [reading.predict(search, fitted) for reading in readings]

@@ -8,7 +8,7 @@ from allennlp.data import TextFieldTensors
 from torch import Tensor
 
 from irbidaf.answers.ranking import WindowLogits
-from irbidaf.answers.spans import Scores
+from irbidaf.answers.readings import Reading
 from irbidaf.text.queries import Query
 
 
@@ -23,9 +23,7 @@ class WindowOutputs(NamedTuple):
         columns = zip(*parts, strict=True)
         return cls._make(None if column[0] is None else torch.cat(column) for column in columns)
 
-    def by_query(
-        self, queries: Sequence[Query]
-    ) -> Iterator[tuple[list[WindowLogits], list[Scores]]]:
+    def readings(self, queries: Sequence[Query]) -> Iterator[Reading]:
         """Each question's logits without their padding, and its attention if it wants details."""
         start, end = self.start.detach().cpu().numpy(), self.end.detach().cpu().numpy()
         no_answer = [None] * len(start) if self.no_answer is None else self.no_answer.tolist()
@@ -39,7 +37,7 @@ class WindowOutputs(NamedTuple):
                     weights = self.attention[row, :length, : len(query.question)]
                     attention.append(weights.detach().float().cpu().numpy())
                 row += 1
-            yield logits, attention
+            yield Reading(query, logits, attention)
 
 
 def take_rows(text: TextFieldTensors, rows: slice) -> TextFieldTensors:

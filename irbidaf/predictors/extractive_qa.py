@@ -10,7 +10,8 @@ from allennlp.data import DatasetReader, Instance
 from allennlp.models import Model
 from allennlp.predictors import Predictor
 
-from irbidaf.answers.predictions import Prediction, check_threshold, withhold
+from irbidaf.answers.predictions import Prediction
+from irbidaf.answers.thresholds import Thresholds
 from irbidaf.text.examples import Example, parse_request
 
 _BAD_LINE = "line that is not JSON"
@@ -26,10 +27,11 @@ class ExtractiveQaPredictor(Predictor):
         dataset_reader: DatasetReader,
         frozen: bool = True,
         no_answer_threshold: Optional[float] = None,
+        min_score: Optional[float] = None,
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
-        check_threshold(no_answer_threshold, model.has_no_answer, "the archive")
-        self._no_answer_threshold = no_answer_threshold
+        thresholds = Thresholds(no_answer_threshold, min_score)
+        self._thresholds = thresholds.checked(model.has_no_answer, "the archive")
 
     def predict(self, question: str, passage: str, top_k: int = 1) -> Prediction:
         return self.predict_json({"question": question, "passage": passage, "top_k": top_k})
@@ -48,7 +50,7 @@ class ExtractiveQaPredictor(Predictor):
                 )
             self._dataset_reader.apply_token_indexers(instance)
         outputs = self._model.forward_on_instances(instances)
-        return [withhold(output["prediction"], self._no_answer_threshold) for output in outputs]
+        return [self._thresholds.apply(output["prediction"]) for output in outputs]
 
     def load_line(self, line: str) -> Any:
         try:

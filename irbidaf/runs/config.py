@@ -30,9 +30,10 @@ def compose(
     overrides: str = "{}",
 ) -> Config:
     snippet = f"local config = import {json.dumps(str(path.resolve()), ensure_ascii=False)}; config"
-    config = _evaluate(snippet + " + std.get(config, 'fine_tuning', {})" * bool(parent), str(path))
+    config = _evaluate(snippet, str(path))
     if parent:
-        config = start_from(config, parent)
+        tuned = _evaluate(snippet + " + std.get(config, 'fine_tuning', {})", str(path))
+        config = start_from(config, tuned, parent)
     source = train or config["train_data_path"].removesuffix(TRAIN)
     if dev:
         config |= {"train_data_path": source, "validation_data_path": dev}
@@ -89,7 +90,9 @@ def _evaluate(snippet: str, name: str) -> Config:
 
 
 def _use_vectors(config: Config, source: str, keep_size: bool) -> None:
-    embedder = config["model"]["text_field_embedder"]["token_embedders"].get("tokens", {})
+    embedder = (
+        config["model"].get("text_field_embedder", {}).get("token_embedders", {}).get("tokens", {})
+    )
     if embedder.get("type") == "word_vectors":
         size = vector_size(source)
     elif embedder.get("type") == "word_pieces":

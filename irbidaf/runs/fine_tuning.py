@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable
-from typing import Optional
+from typing import Any, Optional
 
 import torch
 from allennlp.common.checks import ConfigurationError
@@ -12,20 +12,30 @@ from torch import Tensor
 
 from irbidaf.answers.calibration import Calibration
 from irbidaf.archives.stored_models import Config, read_stored
+from irbidaf.errors import InputError
 
 logger = logging.getLogger(__name__)
 
 # These chose the parent's training data, and would leave out some of the user's.
 _FILTERS = ("max_passage_length", "max_question_length", "fold", "num_folds", "max_instances")
+# A rereader's keys that say how it learns, not what it is.
+_LEARNING = ("dropout", "train_embeddings")
+_REREADER = r"rereader\."
+# A pretrained transformer forgets what it knows at a first look's learning rate.
+_REREADER_RATE = 5e-5
 
 
-def start_from(config: Config, path: str) -> Config:
-    """`config`'s schedule and loss, with the stored model and its way of reading text."""
+def start_from(plain: Config, tuned: Config, path: str) -> Config:
+    """A config's schedule and loss, with the stored model and its way of reading text.
+
+    `tuned` is the config with its `fine_tuning` laid over it.
+    """
     parent, _, weights = read_stored(path)
-    model = parent["model"] | {
-        "span_loss": config["model"].get("span_loss"),
-        "initializer": {"regexes": [[".*", {"type": "from_model", "path": path}]]},
-    }
+    kind, stored = plain["model"].get("type"), parent["model"]
+    if stored["type"] == "rereader" and kind != "rereader":
+        raise InputError(f"{path}: a rereader alone can only start the config `rereader`")
+    is_new = kind == "rereader" and stored["type"] != "rereader" and not stored.get("rereader")
+    config, inherited = (plain, f"^(?!{_REREADER})") if is_new else (tuned, ".*")
     readers = {
         key: {name: value for name, value in parent[key].items() if name not in _FILTERS}
         for key in ("dataset_reader", "validation_dataset_reader")
@@ -33,13 +43,54 @@ def start_from(config: Config, path: str) -> Config:
     for key, reader in readers.items():  # they name the fields of the new data, not the parent's
         reader.pop("columns", None)
         reader |= {name: value for name, value in config.get(key, {}).items() if name == "columns"}
+    config = (_for_rereader if kind == "rereader" else _for_both_stages)(config, stored, readers)
+    config["model"]["initializer"] = {
+        "regexes": [[inherited, {"type": "from_model", "path": path}]]
+    }
     indexers = parent["dataset_reader"].get("token_indexers", {"tokens": {}}).values()
-    has_words = any(indexer.get("type") != "word_pieces" for indexer in indexers)
-    vocabulary = {"type": "from_model", "path": path, "extend": has_words}
+    has_words = kind != "rereader" and any(i.get("type") != "word_pieces" for i in indexers)
     callbacks, fitting = config["trainer"].get("callbacks", []), {"type": "calibration"}
-    if weights["calibration"].tolist() != list(Calibration()) and fitting not in callbacks:
-        config = config | {"trainer": config["trainer"] | {"callbacks": [*callbacks, fitting]}}
-    return config | readers | {"model": model, "vocabulary": vocabulary}
+    calibrations = (value for key, value in weights.items() if key.endswith("calibration"))
+    if any(c.tolist() != list(Calibration()) for c in calibrations) and fitting not in callbacks:
+        config = _with(config, "trainer", callbacks=[*callbacks, fitting])
+    return config | {"vocabulary": {"type": "from_model", "path": path, "extend": has_words}}
+
+
+def _for_rereader(config: Config, stored: Config, readers: Config) -> Config:
+    """Trains the stored rereader, or else a new one. A first look stays as it is."""
+    negatives = config["dataset_reader"].get("negatives", 0)
+    own = {key: value for key, value in config["model"].items() if key in _LEARNING}
+    if stored["type"] == "rereader":
+        model = stored | own
+    else:
+        model = stored | {"rereader": (stored.get("rereader") or config["model"]) | own}
+        config = _freeze(config, f"^(?!{_REREADER})")
+    config = config | readers | {"model": model}
+    return _with(config, "dataset_reader", keep_text=True, negatives=negatives)
+
+
+def _for_both_stages(config: Config, stored: Config, readers: Config) -> Config:
+    span_loss = config["model"].get("span_loss")
+    config = config | readers | {"model": stored | {"span_loss": span_loss}}
+    if not stored.get("rereader"):
+        return config
+    if span_loss not in (None, "cross_entropy", {"type": "cross_entropy"}):
+        return _freeze(config, f"^{_REREADER}")  # a rereader knows no other loss
+    optimizer = config["trainer"]["optimizer"]
+    gentle = {"lr": _REREADER_RATE} | (
+        {"orthogonalise": False} if optimizer["type"] == "muon" else {}
+    )
+    groups = [*(optimizer.get("parameter_groups") or ()), [[f"^{_REREADER}"], gentle]]
+    config = _with(config, "trainer", optimizer=optimizer | {"parameter_groups": groups})
+    return _with(config, "dataset_reader", keep_text=True)
+
+
+def _freeze(config: Config, names: str) -> Config:
+    return _with(config, "trainer", no_grad=[*(config["trainer"].get("no_grad") or ()), names])
+
+
+def _with(config: Config, section: str, **keys: Any) -> Config:
+    return config | {section: config[section] | keys}
 
 
 @Vocabulary.register("from_model", constructor="from_model")

@@ -6,12 +6,19 @@ vocabulary.json       the words or word pieces, in the order of the table's rows
 vectors.safetensors   the table: int8 `rows`, and a float32 `scales` for each row
 config.json           the training config  } only for
 weights.safetensors   the trained weights  } fine-tuning
+
+Version 2 adds a second stage, with its settings under the manifest's "rereader". A model of one
+stage is still written as version 1.
+
+rereader/network.onnx     the transformer, whose constants also serve fine-tuning
+rereader/tokenizer.json   its own tokenizer
+rereader/config.json      its Hugging Face config, only for fine-tuning
 """
 
 import json
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -19,11 +26,17 @@ from typing import Any
 from irbidaf.errors import InputError
 from irbidaf.files import FilePath, open_local, replacing
 
-FORMAT, VERSION = "irbidaf export", 1
+FORMAT, VERSION = "irbidaf export", 2
 BUNDLED = Path(__file__).parents[1] / "bundled" / "reader.irbidaf"
 
 MANIFEST, NETWORK, CONFIG = "manifest.json", "network.onnx", "config.json"
 VOCABULARY, VECTORS, WEIGHTS = "vocabulary.json", "vectors.safetensors", "weights.safetensors"
+FIRST_LOOK = (NETWORK, VOCABULARY, VECTORS, CONFIG, WEIGHTS)
+REREADER_NETWORK, REREADER_CONFIG = "rereader/network.onnx", "rereader/config.json"
+REREADER_TOKENIZER = "rereader/tokenizer.json"
+
+# Reads one member.
+Members = Callable[[str], bytes]
 
 
 def model_path(name: FilePath | None) -> FilePath:
@@ -46,17 +59,19 @@ def is_export(path: FilePath) -> bool:
 
 
 def write_export(path: FilePath, settings: Mapping[str, Any], members: Mapping[str, bytes]) -> None:
-    manifest = json.dumps({"format": FORMAT, "version": VERSION, **settings}, indent=2).encode()
+    header = {"format": FORMAT, "version": 2 if "rereader" in settings else 1}
+    manifest = json.dumps(header | dict(settings) | header, indent=2).encode()
+    # Numbers hardly shrink, and inflating them would slow every start.
+    stored = (NETWORK, VECTORS, REREADER_NETWORK)
     with replacing(path) as temporary, zipfile.ZipFile(temporary, "w") as file:
         for name, content in {MANIFEST: manifest, **members}.items():
-            # Numbers hardly shrink, and inflating them would slow every start.
-            method = zipfile.ZIP_STORED if name in (NETWORK, VECTORS) else zipfile.ZIP_DEFLATED
+            method = zipfile.ZIP_STORED if name in stored else zipfile.ZIP_DEFLATED
             # A bare ZipInfo has a fixed date, so the same model gives the same bytes.
             file.writestr(zipfile.ZipInfo(name), content, method)
 
 
 @contextmanager
-def open_export(path: FilePath) -> Iterator[tuple[dict[str, Any], zipfile.ZipFile]]:
+def open_export(path: FilePath) -> Iterator[tuple[dict[str, Any], Members]]:
     """The manifest and the members. A fault met inside the block is blamed on the file."""
     try:
         with open_local(path) as raw, zipfile.ZipFile(raw) as file:
@@ -68,7 +83,7 @@ def open_export(path: FilePath) -> Iterator[tuple[dict[str, Any], zipfile.ZipFil
                     f"{path}: the export has format version {manifest['version']}, and this "
                     f"irbidaf reads up to {VERSION}; upgrade irbidaf"
                 )
-            yield manifest, file
+            yield manifest, file.read
     except InputError:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError) as error:

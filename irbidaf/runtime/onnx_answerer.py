@@ -1,24 +1,24 @@
 """Answers from an export, with onnxruntime and NumPy."""
 
 import json
-import os
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import islice
 from typing import Any
 
-import onnxruntime
 import safetensors.numpy
 
 from irbidaf.answers import spans
 from irbidaf.answers.calibration import Calibration
-from irbidaf.answers.predictions import Prediction, to_prediction
-from irbidaf.answers.ranking import Ranking, WindowLogits, rank
+from irbidaf.answers.predictions import Prediction
+from irbidaf.answers.ranking import WindowLogits
+from irbidaf.answers.readings import Reading
 from irbidaf.answers.spans import Scores
 from irbidaf.errors import InputError
 from irbidaf.files import FilePath
 from irbidaf.runtime.export_file import NETWORK, VECTORS, VOCABULARY, open_export
+from irbidaf.runtime.onnx_rereader import OnnxRereader
+from irbidaf.runtime.sessions import run_all, start_session, usable_cores
 from irbidaf.runtime.vectors import Lexicon
 from irbidaf.text.examples import Example
 from irbidaf.text.limits import MAX_PASSAGE_CHARACTERS
@@ -37,25 +37,19 @@ class OnnxAnswerer:
     batch would change each other's answers. Alone, they need no padding either.
     """
 
-    def __init__(self, path: FilePath, threads: int | None, max_answer_length: int | None) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        # It would plan the memory anew for every pair of lengths.
-        options.enable_mem_pattern = False
-        options.log_severity_level = 4
-        with open_export(path) as (manifest, file):
+    def __init__(
+        self, path: FilePath, threads: int | None, max_answer_length: int | None, quick: bool
+    ) -> None:
+        with open_export(path) as (manifest, read):
+            # First, so that what its start needs is freed before the table is read.
+            has_two = "rereader" in manifest and not quick
+            self._rereader = OnnxRereader(manifest["rereader"], read) if has_two else None
             self._lexicon = Lexicon(
                 manifest["embedding"],
-                json.loads(file.read(VOCABULARY)),
-                safetensors.numpy.load(file.read(VECTORS)),
+                json.loads(read(VOCABULARY)),
+                safetensors.numpy.load(read(VECTORS)),
             )
-            self._session = onnxruntime.InferenceSession(
-                file.read(NETWORK),
-                options,
-                providers=["CPUExecutionProvider"],
-                # The fused operator takes several times as long as the two that it replaces.
-                disabled_optimizers=["SkipLayerNormFusion"],
-            )
+            self._session = start_session(read(NETWORK))
             self._make_query = QueryMaker(
                 _splitter(manifest["tokenizer"], path),
                 manifest["window_size"],
@@ -66,25 +60,27 @@ class OnnxAnswerer:
                 SEARCHES[manifest["span_decoder"]],
                 max_length=max_answer_length or manifest["max_answer_length"],
             )
-        self._threads = threads or os.cpu_count() or 1
-        self.has_no_answer = any(out.name == "no_answer" for out in self._session.get_outputs())
+        self._threads = threads or usable_cores()
+        outputs = [output.name for output in self._session.get_outputs()]
+        self.has_no_answer = has_two or "no_answer" in outputs
 
     def __call__(self, examples: Sequence[Example]) -> list[Prediction]:
-        return [to_prediction(ranking, self._calibration) for ranking in self.rankings(examples)]
+        readings, calibration = self.first_look(examples), self._calibration
+        if rereader := self._rereader:
+            reread = partial(run_all, rereader, threads=self._threads)
+            readings = rereader.second_look(readings, rereader.encode, reread)
+            calibration = rereader.calibration
+        return [reading.predict(self._search, calibration) for reading in readings]
 
-    def rankings(self, examples: Sequence[Example], at_least: int = 1) -> list[Ranking]:
+    def first_look(self, examples: Sequence[Example]) -> list[Reading]:
         queries = list(map(self._make_query, examples))
         jobs = [(query, window) for query in queries for window in query.windows]
-        if min(self._threads, len(jobs)) > 1:
-            with ThreadPoolExecutor(self._threads) as pool:
-                results = iter(list(pool.map(self._read, jobs)))
-        else:
-            results = map(self._read, jobs)
-        rankings = []
+        results = iter(run_all(self._read, jobs, self._threads))
+        readings = []
         for query in queries:
             logits, attention = zip(*islice(results, len(query.windows)), strict=True)
-            rankings.append(rank(query, logits, self._search, attention, at_least))
-        return rankings
+            readings.append(Reading(query, logits, attention if query.example.details else ()))
+        return readings
 
     def _read(self, job: tuple[Query, Window]) -> tuple[WindowLogits, Scores | None]:
         query, window = job

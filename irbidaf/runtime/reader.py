@@ -6,7 +6,8 @@ from functools import lru_cache
 from numbers import Integral
 from typing import Any, Protocol
 
-from irbidaf.answers.predictions import Prediction, check_threshold, withhold
+from irbidaf.answers.predictions import Prediction
+from irbidaf.answers.thresholds import Thresholds
 from irbidaf.documents.citations import answer_and_cite
 from irbidaf.documents.collection import Collection
 from irbidaf.errors import InputError
@@ -40,19 +41,23 @@ class Reader:
         threads: int | None = None,
         max_answer_length: int | None = None,
         no_answer_threshold: float | None = None,
+        min_score: float | None = None,
+        quick: bool = False,
     ) -> None:
         for name, value in (("threads", threads), ("max_answer_length", max_answer_length)):
             if value is not None and (not isinstance(value, Integral) or value < 1):
                 raise InputError(f"{name} must be a whole number of at least 1, not {value!r}")
         path = model_path(path)
-        self._answer = _load_answerer(path, threads, max_answer_length)
-        check_threshold(no_answer_threshold, self._answer.has_no_answer, path)
-        self._no_answer_threshold = no_answer_threshold
+        self._answer = _load_answerer(path, threads, max_answer_length, quick)
+        self._name, self._thresholds = path, Thresholds()
+        self._thresholds = self._thresholds_with(no_answer_threshold, min_score)
         self._path = None if path == BUNDLED else os.path.abspath(path)
         self._options = {
             "threads": threads,
             "max_answer_length": max_answer_length,
             "no_answer_threshold": no_answer_threshold,
+            "min_score": min_score,
+            "quick": quick,
         }
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -60,28 +65,50 @@ class Reader:
         return _unpickle, (self._path, self._options)
 
     def ask(
-        self, question: str, passage: str | Sequence[str] | Collection, top_k: int = 1
+        self,
+        question: str,
+        passage: str | Sequence[str] | Collection,
+        top_k: int = 1,
+        *,
+        no_answer_threshold: float | None = None,
+        min_score: float | None = None,
     ) -> Prediction:
         """The prediction for one question, on a passage, a list of them or a collection.
 
-        Raises `InputError` if the input is empty or past the limits.
+        A threshold given here takes the place of the reader's own. Raises `InputError` if the
+        input is empty or past the limits.
         """
-        (prediction,) = self.ask_many([(question, passage)], top_k)
+        (prediction,) = self.ask_many(
+            [(question, passage)],
+            top_k,
+            no_answer_threshold=no_answer_threshold,
+            min_score=min_score,
+        )
         if "error" in prediction:
             raise InputError(prediction["error"])
         return prediction
 
     def ask_many(
-        self, requests: Iterable[Request], top_k: int = 1, *, documents: Collection | None = None
+        self,
+        requests: Iterable[Request],
+        top_k: int = 1,
+        *,
+        documents: Collection | None = None,
+        no_answer_threshold: float | None = None,
+        min_score: float | None = None,
     ) -> Iterator[Prediction]:
         """A prediction or an error record for each request, in order, as they are needed.
 
         A request is a `(question, passage)` pair, or a mapping like a line of `irbidaf answer`.
         One without a passage is asked of `documents`.
         """
+        thresholds = self._thresholds_with(no_answer_threshold, min_score)
         for chunk in _chunks(_to_example(request, top_k, documents) for request in requests):
-            for prediction in answer_and_cite(self._answer, chunk):
-                yield withhold(prediction, self._no_answer_threshold)
+            yield from map(thresholds.apply, answer_and_cite(self._answer, chunk))
+
+    def _thresholds_with(self, *given: float | None) -> Thresholds:
+        checked = Thresholds(*given).checked(self._answer.has_no_answer, self._name)
+        return checked.or_else(self._thresholds)
 
 
 def _unpickle(path: str | None, options: Mapping[str, Any]) -> Reader:
@@ -95,15 +122,17 @@ def _load_once(path: str | None, modified: int, **options: Any) -> Reader:
     return Reader(path, **options)
 
 
-def _load_answerer(path: FilePath, threads: int | None, max_answer_length: int | None) -> Answerer:
+def _load_answerer(
+    path: FilePath, threads: int | None, max_answer_length: int | None, quick: bool
+) -> Answerer:
     if is_export(path):
         from irbidaf.runtime.onnx_answerer import OnnxAnswerer
 
-        return OnnxAnswerer(path, threads, max_answer_length)
+        return OnnxAnswerer(path, threads, max_answer_length, quick)
     require_training_extra(f"{path}: an AllenNLP archive")
     from irbidaf.archives.answerer import ArchiveAnswerer
 
-    return ArchiveAnswerer(path, threads, max_answer_length)
+    return ArchiveAnswerer(path, threads, max_answer_length, quick)
 
 
 def _to_example(request: Request, top_k: int, documents: Collection | None) -> Example:

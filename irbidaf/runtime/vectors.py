@@ -15,8 +15,8 @@ Floats = NDArray[np.float32]
 _REMEMBERED_WORDS = 2**15
 
 
-def quantise(table: Floats) -> dict[str, NDArray[Any]]:
-    scales = np.abs(table).max(1) / np.float32(127)
+def quantise(table: Floats, largest: int = 127) -> dict[str, NDArray[Any]]:
+    scales = np.abs(table).max(1) / np.float32(largest)
     rows = np.rint(table / np.where(scales, scales, 1)[:, None]).astype(np.int8)
     return {"rows": rows, "scales": scales}
 

@@ -3,7 +3,18 @@
 import re
 from typing import NamedTuple
 
-SENTENCE_BREAK = re.compile(r"(?<=[.!?])[\"'”’)\]]*\s+(?=[^a-z])|(?<=[。！？])|\n\s*\n")
+# It opens with one set of characters, which lets the search skip ahead.
+SENTENCE_BREAK = re.compile(
+    r"""[.!?。！？\n] (?:
+        (?<=[.!?]) (?<!\b[A-Z].) (?<!\b(?:St|Mr|Ms|Dr|No|vs|Jr|Mt).) (?<!\bMrs.)
+            ["'”’)\]]* \s+ (?=[^a-z\s])
+      | (?<=[a-z]{4}[.!?]) \s+                  # text that is all in lower case
+      | (?<=[。！？])
+      | (?<=\n) \s* \n
+      | (?<=\n) (?=[ \t]* (?: [-*+•|] | \d+[.)] | [A-Z][\w /-]{0,30}: ) \s)  # an item, a row, a key
+    )""",
+    re.VERBOSE,
+)
 
 
 class Sentence(NamedTuple):
@@ -19,7 +30,7 @@ def sentence_around(text: str, start: int, end: int, reach: int) -> Sentence:
     low, high = max(start - reach, 0), min(end + reach, len(text))
     breaks = list(SENTENCE_BREAK.finditer(text, low, high))
     opening = next((found.end() for found in reversed(breaks) if found.end() <= start), None)
-    closing = next((found.end() for found in breaks if found.start() >= end), None)
+    closing = next((found.end() for found in breaks if found.end() >= end), None)
     return Sentence(
         opening or low,
         closing or high,

@@ -26,6 +26,11 @@ split_words: Splitter = Split(Regex(_WORD), "removed", invert=True).pre_tokenize
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
+def without_surrogates(text: str) -> str:
+    """No tokenizer takes half an emoji. One character stands in for it, so offsets hold."""
+    return _LONE_SURROGATE.sub("\ufffd", text)
+
+
 @dataclass(frozen=True, eq=False, slots=True)
 class Words:
     text: str
@@ -34,8 +39,7 @@ class Words:
 
     @classmethod
     def of(cls, text: str, splitter: Splitter) -> "Words":
-        # No tokenizer takes half an emoji. One character stands in for it, so offsets hold.
-        found = splitter(_LONE_SURROGATE.sub("\ufffd", text))
+        found = splitter(without_surrogates(text))
         offsets = np.array([offset for _, offset in found], np.int32).reshape(-1, 2)
         return cls(text, [sys.intern(word) for word, _ in found], offsets)
 

@@ -1,5 +1,6 @@
 """Fits the model's calibration on the validation questions."""
 
+from collections import defaultdict
 from typing import Any
 
 import torch
@@ -17,8 +18,7 @@ class FitCalibration(TrainerCallback):
 
     def __init__(self, serialization_dir: str) -> None:
         super().__init__(serialization_dir)
-        self._scores: list[float] = []
-        self._targets: list[float] = []
+        self._seen: dict[str, list[tuple[float, float]]] = defaultdict(list)
 
     def on_batch(
         self,
@@ -31,19 +31,19 @@ class FitCalibration(TrainerCallback):
     ) -> None:
         if is_training:
             return
-        pairs = zip(batch_inputs[0]["queries"], batch_outputs[0]["prediction"], strict=True)
-        for query, prediction in pairs:
-            if "error" not in prediction and query.example.answers is not None:
-                best = prediction["answers"][0]
-                target = chance_of_being_right(best["text"], query.example.gold_texts)
-                if target is not None:
-                    self._scores.append(best["score"])
-                    self._targets.append(target)
+        for kind in trainer.model.calibrations():
+            pairs = zip(batch_inputs[0]["queries"], batch_outputs[0][kind], strict=True)
+            for query, prediction in pairs:
+                if "error" not in prediction and query.example.answers is not None:
+                    best = prediction["answers"][0]
+                    target = chance_of_being_right(best["text"], query.example.gold_texts)
+                    if target is not None:
+                        self._seen[kind].append((best["score"], target))
 
     def on_epoch(self, trainer: GradientDescentTrainer, **_: Any) -> None:
-        if self._scores:
-            stored = trainer.model.calibration
-            current = Calibration(*stored.tolist())
-            probabilities = list(map(current.invert, self._scores))
-            stored.copy_(torch.tensor(current.refit(probabilities, self._targets)))
-        self._scores, self._targets = [], []
+        for kind, stored in trainer.model.calibrations().items():
+            if seen := self._seen.pop(kind, None):
+                current, (scores, targets) = Calibration(*stored.tolist()), zip(*seen, strict=True)
+                stored.copy_(
+                    torch.tensor(current.refit(list(map(current.invert, scores)), targets))
+                )

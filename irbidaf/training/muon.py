@@ -32,6 +32,8 @@ class Muon(Optimizer, torch.optim.AdamW):
     A matrix's step is scaled to the size of Adam's, so one `lr` serves both, and `weight_decay`
     applies to matrices alone. `torch.optim.Muon` takes the same step, but in bfloat16, which most
     CPUs emulate several times more slowly, and it has no place for the other weights.
+
+    A parameter group with `orthogonalise: false` gets plain Adam.
     """
 
     def __init__(
@@ -56,7 +58,7 @@ class Muon(Optimizer, torch.optim.AdamW):
     @torch.no_grad()
     def step(self, closure: None = None) -> None:  # type: ignore[override]
         hidden: list[tuple[Tensor, Tensor]] = []
-        for group in self.param_groups:
+        for group in filter(lambda group: group.get("orthogonalise", True), self.param_groups):
             by_shape = defaultdict(list)
             for weight in group["params"]:
                 is_matrix = weight.ndim == 2 and min(weight.shape) >= _THINNEST_MATRIX

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 
 from irbidaf.answers.calibration import Calibration
 from irbidaf.answers.candidates import Candidate
-from irbidaf.answers.predictions import to_prediction, withhold
+from irbidaf.answers.predictions import to_prediction
 from irbidaf.answers.ranking import WindowLogits, answer_key, rank
 from irbidaf.answers.spans import best_pair
+from irbidaf.answers.thresholds import Thresholds
 from tests.support import query_of, scores, spans
 
 
@@ -40,19 +41,6 @@ def test_a_candidate_has_its_place_in_characters_and_in_words():
     assert rank(query_of("", "in  May 1911"), logits, best_pair).candidates == [
         Candidate("May 1911", 1, start=4, end=12, first=1, last=2, probability=pytest.approx(0.42))
     ]
-
-
-def test_a_second_stage_chooses_among_more_candidates_than_are_shown():
-    logits = [window([1.0], [1.0], -np.log(3)), window([1.0], [1.0], 0.0)]
-    ranking = rank(query_of("Ada", "Bruno", details=True), logits, best_pair, at_least=5)
-    ada, bruno = ranking.candidates
-    reread = ranking._replace(
-        candidates=[bruno._replace(probability=0.75), ada], no_answer_probability=0.125
-    )
-    prediction = to_prediction(reread, Calibration(slope=2))
-    assert (prediction["best_span_str"], prediction["passage_tokens"]) == ("Bruno", ["Bruno"])
-    assert scores(prediction) == pytest.approx([0.9])  # odds of 3, squared
-    assert prediction["no_answer_probability"] == 0.125
 
 
 def test_passages_weigh_as_their_odds_of_holding_the_answer():
@@ -100,8 +88,11 @@ def test_answers_from_overlapping_windows_are_ranked_and_apart(length, size, see
 
 def test_the_text_is_empty_only_past_the_threshold():
     prediction = answer(query_of("Ada"), window([1.0], [1.0], np.log(4)))
-    assert withhold(prediction, None) == withhold(prediction, 0.81) == prediction
-    assert withhold(prediction, 0.79) == prediction | {"best_span_str": "", "best_span": [-1, -1]}
+    assert Thresholds().apply(prediction) == Thresholds(0.81).apply(prediction) == prediction
+    assert Thresholds(0.79).apply(prediction) == prediction | {
+        "best_span_str": "",
+        "best_span": [-1, -1],
+    }
 
 
 @pytest.mark.filterwarnings("error")

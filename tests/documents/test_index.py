@@ -222,7 +222,9 @@ def test_headings_and_the_names_of_file_and_folder_are_searched(tmp_path):
 
 
 def test_the_very_spelling_counts_for_more_than_its_stem(tmp_path):
-    index = in_memory(tmp_path, {"one.txt": "The painter paints.", "two.txt": "The painter painted."})
+    index = in_memory(
+        tmp_path, {"one.txt": "The painter paints.", "two.txt": "The painter painted."}
+    )
     assert found("painted", index) == ["The painter painted.", "The painter paints."]
 
 

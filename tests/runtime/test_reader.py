@@ -115,3 +115,14 @@ def test_a_worker_loads_the_model_once_while_its_file_stays(reader_export, tmp_p
     path.unlink()
     with pytest.raises(irbidaf.InputError, match="my: No such file"):
         pickle.loads(pickled)
+
+
+def test_a_calls_thresholds_take_the_place_of_the_readers(reader_export):
+    reader = irbidaf.load(reader_export, min_score=1)
+    withheld = reader.ask(QUESTION, PASSAGE)
+    best = withheld["answers"][0]
+    assert (withheld["best_span_str"], withheld["best_span"]) == ("", [-1, -1])
+    assert reader.ask(QUESTION, PASSAGE, min_score=best["score"])["best_span_str"] == best["text"]
+    assert reader.ask(QUESTION, PASSAGE, min_score=0, no_answer_threshold=0) == withheld
+    with pytest.raises(irbidaf.InputError, match="min_score must be from 0 to 1, not 50"):
+        reader.ask(QUESTION, PASSAGE, min_score=50)

@@ -1,0 +1,19 @@
+"""Reads a rereader's weights back from the graph of an export, their only copy."""
+
+import onnx
+import torch
+from torch import Tensor
+
+# A rounded matrix has a second constant, with a scale for each row. A linear layer's lies turned.
+SCALES, TRANSPOSED = ":scales", ":transposed"
+
+
+def read_weights(graph: bytes) -> dict[str, Tensor]:
+    constants = {
+        tensor.name: torch.tensor(onnx.numpy_helper.to_array(tensor))
+        for tensor in onnx.load_from_string(graph).graph.initializer
+    }
+    for name in [name.removesuffix(SCALES) for name in constants if name.endswith(SCALES)]:
+        rows = constants[name] if name in constants else constants.pop(name + TRANSPOSED).T
+        constants[name] = rows * constants.pop(name + SCALES).reshape(-1, 1)
+    return constants

@@ -1,0 +1,87 @@
+"""Finds the rereader that a user names, and makes an export's second stage of it."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from allennlp.common import Params
+from allennlp.data import Vocabulary
+from allennlp.models import Model
+
+from irbidaf.answers.calibration import Calibration
+from irbidaf.answers.excerpts import Excerpt
+from irbidaf.archives.stored_models import Config, StoredModel, read_stored
+from irbidaf.errors import InputError
+from irbidaf.export import transformer_graph
+from irbidaf.export.checking import require_close
+from irbidaf.files import FilePath
+from irbidaf.models.rereader import Rereader
+from irbidaf.runtime import export_file
+from irbidaf.runtime.onnx_rereader import OnnxRereader
+from irbidaf.text.words import Words, split_words
+
+_TEXT = Words.of(
+    "The mill opened in 1861, and closed a century later. It was designed by Edith Halton, who had "
+    "built two others on the same river. Its wheel is 6.5 metres across.",
+    split_words,
+)
+_QUESTIONS = ["Who designed the mill?", "How wide is the wheel?", "When?", "What did it cost them?"]
+
+
+def find_rereader(name: str) -> tuple[Rereader, Config]:
+    """The rereader of one of our models, or else a Hugging Face reader, and its config."""
+    path = Path(export_file.model_path(name))
+    is_ours = path.is_file() or (path / "meta.json").is_file() or name.endswith((".gz", ".irbidaf"))
+    if is_ours:
+        return stored_rereader(read_stored(path), name)
+    rereader = Rereader(Vocabulary(), str(path) if path.is_dir() else name)
+    if not rereader.transformer.has_trained_head:
+        raise InputError(
+            f"{name}: this model was not trained to answer questions; train it first, as the "
+            "model.pretrained_file of the config `rereader`"
+        )
+    return rereader.eval(), {"type": "rereader"}
+
+
+def stored_rereader(stored: StoredModel, name: FilePath) -> tuple[Rereader, Config]:
+    config, prefix = stored.config["model"], ""
+    if config["type"] != "rereader":
+        config, prefix = config.get("rereader"), "rereader."
+    if config is None:
+        raise InputError(f"{name}: this model has no rereader")
+    rereader = Model.from_params(Params(config).duplicate(), vocab=stored.vocab)
+    rereader.load_state_dict({key: stored.weights[prefix + key] for key in rereader.state_dict()})
+    return rereader.eval(), config
+
+
+def second_stage(
+    rereader: Rereader, int8: bool, name: FilePath
+) -> tuple[dict[str, Any], dict[str, bytes]]:
+    """Its settings for the manifest, and its members."""
+    transformer = rereader.transformer
+    try:
+        graph = transformer_graph.trace(transformer)
+    except Exception as error:  # the tracer raises many kinds
+        cause = str(error).strip().partition("\n")[0]
+        raise InputError(f"{name}: an export cannot hold this transformer: {cause}") from error
+    settings = {
+        "second_look": rereader.second_look._asdict(),
+        "calibration": Calibration(*rereader.calibration.tolist())._asdict(),
+        "max_pieces": transformer.max_pieces,
+    }
+    members = {
+        export_file.REREADER_TOKENIZER: transformer.tokenizer.encode(),
+        export_file.REREADER_CONFIG: json.dumps(transformer.settings, indent=2).encode(),
+    }
+    pairs = [
+        rereader.encode(question, Excerpt.of(_TEXT, [(0, length)]))
+        for question, length in zip(_QUESTIONS, np.linspace(len(_TEXT), 12, 4, dtype=int))  # noqa: B905
+    ]
+    expected = list(rereader.reread(pairs))
+    for rounded in (False, True)[: 1 + int8]:
+        graph = transformer_graph.to_int8(graph) if rounded else graph
+        members[export_file.REREADER_NETWORK] = graph.SerializeToString()
+        found = list(map(OnnxRereader(settings, members.__getitem__), pairs))
+        require_close(found, expected, rounded, name)
+    return settings, members

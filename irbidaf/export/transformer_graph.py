@@ -1,0 +1,98 @@
+"""A rereader's network as an ONNX graph, which is also where an export keeps its weights.
+
+The graph's constants have the names of the network's parameters, so fine-tuning reads them back.
+"""
+
+import io
+import warnings
+
+import numpy as np
+import onnx
+import torch
+from onnx import helper, numpy_helper
+
+from irbidaf.archives.graph_weights import SCALES, TRANSPOSED
+from irbidaf.modules.span_transformer import SpanTransformer
+from irbidaf.runtime.onnx_rereader import INPUTS
+from irbidaf.runtime.vectors import quantise
+
+# Processors without VNNI would overflow on products over the full range.
+_LARGEST_FACTOR = 64
+_SMALLEST_WORTH_ROUNDING = 4_096
+
+
+def trace(transformer: SpanTransformer) -> onnx.ModelProto:
+    """For one pair at a time, of any length."""
+    file, ids = io.BytesIO(), torch.arange(5, 14)[None]
+    with warnings.catch_warnings(action="ignore"), torch.no_grad():
+        torch.onnx.export(
+            transformer.eval(),
+            (ids, torch.zeros_like(ids)),
+            file,  # type: ignore[arg-type]
+            input_names=INPUTS,
+            output_names=["start", "end"],
+            dynamic_axes={name: {1: "pieces"} for name in INPUTS},
+            opset_version=20,
+            dynamo=False,
+            # These two keep each parameter under its own name.
+            do_constant_folding=False,
+            keep_initializers_as_inputs=True,
+        )
+    model = onnx.load_from_string(file.getvalue())
+    for argument in [a for a in model.graph.input if a.name not in INPUTS]:
+        model.graph.input.remove(argument)
+    held = {tensor.name for tensor in model.graph.initializer}
+    model.graph.initializer.extend(
+        numpy_helper.from_array(weight.numpy(), name)
+        for name, weight in transformer.state_dict().items()
+        if name not in held
+    )
+    return model
+
+
+def to_int8(model: onnx.ModelProto) -> onnx.ModelProto:
+    """Rounds the matrices of the linear layers and of the embeddings, with a scale for each row."""
+    weights = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
+    uses = [name for node in model.graph.node for name in node.input]
+    large = {
+        name
+        for name, weight in weights.items()
+        if weight.ndim == 2 and weight.size >= _SMALLEST_WORTH_ROUNDING and uses.count(name) == 1
+    }
+    products = {node.input[1] for node in model.graph.node if node.op_type == "MatMul"}
+    transposed: dict[str, str] = {}
+    nodes = []
+    for node in model.graph.node:
+        name = node.input[0] if node.input else ""
+        if node.op_type == "Transpose" and name in large and node.output[0] in products:
+            transposed[node.output[0]] = name
+            rounded = quantise(weights.pop(name), _LARGEST_FACTOR)
+            weights |= {name + TRANSPOSED: rounded["rows"].T, name + SCALES: rounded["scales"]}
+        elif node.op_type == "MatMul" and node.input[1] in transposed:
+            name = transposed[node.input[1]]
+            inputs = [node.input[0], name + TRANSPOSED, name + SCALES]
+            nodes.append(
+                helper.make_node(
+                    "DynamicQuantizeMatMul", inputs, node.output, domain="com.microsoft"
+                )
+            )
+        elif node.op_type == "Gather" and name in large:
+            rounded = quantise(weights[name])
+            weights |= {name: rounded["rows"], name + SCALES: rounded["scales"][:, None]}
+            nodes += _scaled_rows(name, node.input[1], node.output[0])
+        else:
+            nodes.append(node)
+    constants = [numpy_helper.from_array(np.array(w), name) for name, w in weights.items()]
+    graph = helper.make_graph(nodes, "rereader", model.graph.input, model.graph.output, constants)
+    opsets = [*model.opset_import, helper.make_opsetid("com.microsoft", 1)]
+    return helper.make_model(graph, opset_imports=opsets, ir_version=model.ir_version)
+
+
+def _scaled_rows(table: str, indices: str, output: str) -> list[onnx.NodeProto]:
+    rows, floats, scales = (f"{output}/{step}" for step in ("rows", "floats", "scales"))
+    return [
+        helper.make_node("Gather", [table, indices], [rows]),
+        helper.make_node("Cast", [rows], [floats], to=onnx.TensorProto.FLOAT),
+        helper.make_node("Gather", [table + SCALES, indices], [scales]),
+        helper.make_node("Mul", [floats, scales], [output]),
+    ]

@@ -1,0 +1,137 @@
+"""The second look: a pretrained transformer that reads a few sentences."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Optional
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Vocabulary
+from allennlp.models import Model
+from allennlp.nn import InitializerApplicator
+from torch import Tensor
+
+from irbidaf.answers.excerpts import Excerpt
+from irbidaf.answers.piece_pairs import PairEncoder, PiecePair
+from irbidaf.answers.ranking import WindowLogits
+from irbidaf.answers.readings import Reading
+from irbidaf.answers.second_look import SecondLook
+from irbidaf.data.training_excerpts import training_excerpt
+from irbidaf.data.training_rows import Row
+from irbidaf.models.question_answerer import QuestionAnswerer, no_calibration, predict
+from irbidaf.modules.piece_batches import read_pairs
+from irbidaf.modules.pointers.span_decoder import BestPair, SpanDecoder
+from irbidaf.modules.span_transformer import SpanTransformer
+from irbidaf.text.queries import Query
+from irbidaf.text.windows import Window
+
+_USUAL = SecondLook()
+# The logit of a word that did not fit into the transformer.
+_CUT_OFF = -1e4
+
+
+@Model.register("rereader")
+class Rereader(QuestionAnswerer):
+    """In the `rereader` slot of an `ir_bidaf`, it reads the sentences that the first look picks.
+
+    By itself, it reads every window whole. It trains on short excerpts either way.
+    docs/components.md explains the keys.
+    """
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        pretrained_file: Optional[str] = None,
+        num_layers: Optional[int] = None,
+        dropout: float = 0.0,
+        train_embeddings: bool = False,
+        coverage: float = _USUAL.coverage,
+        max_words: int = _USUAL.max_words,
+        max_excerpts: int = _USUAL.max_excerpts,
+        first_look_weight: float = _USUAL.first_look_weight,
+        span_decoder: Optional[SpanDecoder] = None,
+        initializer: Optional[InitializerApplicator] = None,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(vocab, **kwargs)
+        if not (0 < coverage <= 1 and 0 <= first_look_weight < 1 and max_excerpts >= 1):
+            raise ConfigurationError(
+                "a rereader's coverage must be above 0 and at most 1, its first_look_weight at "
+                "least 0 and below 1, and its max_excerpts at least 1"
+            )
+        self.second_look = SecondLook(coverage, max_words, max_excerpts, first_look_weight)
+        self.transformer = SpanTransformer(vocab, pretrained_file, num_layers, dropout)
+        self.transformer.network.get_input_embeddings().requires_grad_(train_embeddings)
+        self.encode = PairEncoder(self.transformer.tokenizer, self.transformer.max_pieces)
+        self.span_decoder = span_decoder or BestPair()
+        self.calibration = no_calibration()
+        if initializer is not None:
+            initializer(self)
+
+    @property
+    def has_no_answer(self) -> bool:
+        return True
+
+    def forward(
+        self,
+        rows: Optional[list[Row]] = None,
+        queries: Optional[list[Query]] = None,
+        span: Optional[Tensor] = None,
+        **_: Any,
+    ) -> dict[str, Any]:
+        if self.training or queries is None:
+            return {"loss": self.loss(rows)}
+        predictions = predict(self.readings(queries), self.span_decoder, self.calibration)
+        if span is not None:
+            self.metrics(queries, predictions)
+        return {"prediction": predictions}
+
+    def loss(self, rows: Optional[Sequence[Row]]) -> Tensor:
+        if rows is None:
+            raise ConfigurationError(
+                "training a rereader needs dataset_reader.for_training and dataset_reader.keep_text"
+            )
+        pairs = [self.encode(row.question.text, training_excerpt(row)) for row in rows]
+        start, end, no_answer = read_pairs(self.transformer, pairs)
+        span = torch.tensor(list(map(_place, rows, pairs)), device=start.device)
+        held = span[:, 0] >= 0
+        total = F.cross_entropy(start[held], span[held, 0], reduction="sum")
+        total = total + F.cross_entropy(end[held], span[held, 1], reduction="sum")
+        return total / len(rows) + F.binary_cross_entropy_with_logits(no_answer, (~held).float())
+
+    def look_again(self, readings: Sequence[Reading]) -> list[Reading]:
+        return self.second_look(readings, self.encode, self.reread)
+
+    def readings(self, queries: Sequence[Query], **_: Any) -> list[Reading]:
+        """With no first look."""
+        pairs = [[self._whole(query, window) for window in query.windows] for query in queries]
+        found = self.reread([pair for own in pairs for pair in own])
+        return [
+            Reading(query, list(map(_over_window, query.windows, own, found)))
+            for query, own in zip(queries, pairs, strict=True)
+        ]
+
+    def reread(self, pairs: list[PiecePair]) -> Iterator[WindowLogits]:
+        outputs = read_pairs(self.transformer, pairs) if pairs else ()
+        arrays = (output.detach().cpu().numpy() for output in outputs)
+        for pair, start, end, no_answer in zip(pairs, *arrays, strict=True):
+            yield WindowLogits(start[: len(pair.words)], end[: len(pair.words)], float(no_answer))
+
+    def _whole(self, query: Query, window: Window) -> PiecePair:
+        passage, heading = query.passages[window.passage], query.example.heading(window.passage)
+        excerpt = Excerpt.of(passage, [(window.start, window.end)], heading)
+        return self.encode(query.question.text, excerpt)
+
+
+def _over_window(window: Window, pair: PiecePair, logits: WindowLogits) -> WindowLogits:
+    spread = np.full((2, window.end - window.start), _CUT_OFF)
+    spread[:, pair.words - window.start] = logits.start, logits.end
+    return WindowLogits(spread[0], spread[1], logits.no_answer)
+
+
+def _place(row: Row, pair: PiecePair) -> tuple[int, int]:
+    """The answer's first and last word among the pair's, or -1 if it does not hold the answer."""
+    first = int(pair.words.searchsorted(row.focus[0]))
+    last = int(pair.words.searchsorted(row.focus[1], "right")) - 1
+    return (first, last) if row.has_answer and first <= last else (-1, -1)

@@ -1,0 +1,45 @@
+"""Runs ONNX graphs: each call on one thread, and several calls at once."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import TypeVar
+
+import onnxruntime
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+
+def start_session(graph: bytes) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    # It would plan the memory anew for every pair of lengths.
+    options.enable_mem_pattern = False
+    options.log_severity_level = 4
+    session = onnxruntime.InferenceSession(
+        graph,
+        options,
+        providers=["CPUExecutionProvider"],
+        # The fused operator takes several times as long as the two that it replaces.
+        disabled_optimizers=["SkipLayerNormFusion"],
+    )
+    session._model_bytes = None  # kept only to start again on another provider
+    return session
+
+
+def usable_cores() -> int:
+    """Fewer than the machine's in a container, or under `taskset`."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run_all(function: Callable[[Job], Result], jobs: Sequence[Job], threads: int) -> list[Result]:
+    spread = _pool(threads, os.getpid()).map if min(threads, len(jobs)) > 1 else map
+    return list(spread(function, jobs))
+
+
+@cache
+def _pool(threads: int, _process: int) -> ThreadPoolExecutor:
+    """One for each process, since a pool's threads do not survive a fork."""
+    return ThreadPoolExecutor(threads, "irbidaf")

@@ -1,0 +1,135 @@
+import math
+
+import numpy as np
+import pytest
+from tokenizers import Tokenizer, models, pre_tokenizers, processors
+
+from irbidaf.answers.calibration import Calibration
+from irbidaf.answers.excerpts import Excerpt, sentences_of
+from irbidaf.answers.piece_pairs import PairEncoder
+from irbidaf.answers.ranking import WindowLogits
+from irbidaf.answers.readings import Reading
+from irbidaf.answers.second_look import SecondLook
+from irbidaf.answers.spans import best_pair
+from irbidaf.text.words import Words, split_words
+from tests.support import query_of
+
+TEXT = "Ada came. Bruno left. Cleo stayed."
+PIECES = ["[UNK]", "[CLS]", "[SEP]", "Ada", "Bru", "##no", "came", "left", "."]
+
+
+def encoder(max_pieces=100):
+    tokenizer = Tokenizer(models.WordPiece({p: n for n, p in enumerate(PIECES)}, unk_token="[UNK]"))
+    tokenizer.add_special_tokens(PIECES[:3])
+    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    tokenizer.post_processor = processors.BertProcessing(("[SEP]", 2), ("[CLS]", 1))
+    return PairEncoder(tokenizer.to_str(), max_pieces)
+
+
+def pointing(length, chances, no_answer=None):
+    """Start and end on the same words."""
+    logits = np.full(length, -30.0)
+    logits[list(chances)] = np.log(list(chances.values()))
+    return WindowLogits(logits, logits, no_answer)
+
+
+def look(query, first, second, **settings):
+    def reread(pairs):
+        return [second(pair) for pair in pairs]
+
+    (reading,) = SecondLook(**settings)([Reading(query, first)], encoder(), reread)
+    return reading.predict(best_pair, Calibration())
+
+
+def reread_texts(query, first, **settings):
+    prediction = look(query, first, lambda pair: pointing(len(pair.words), {0: 1}, 0), **settings)
+    passages = query.example.passages
+    return [passages[s["passage"]][s["start"] : s["end"]] for s in prediction["reread"]]
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ({"coverage": 0.5}, ["Cleo stayed."]),
+        ({"coverage": 0.8}, ["Ada came.", "Cleo stayed."]),
+        ({"coverage": 0.97}, ["Ada came.", "Bruno left.", "Cleo stayed."]),
+        ({"max_words": 6}, ["Ada came.", "Cleo stayed."]),
+        ({"max_words": 1}, ["Cleo stayed."]),
+    ],
+)
+def test_the_likeliest_sentences_are_reread_in_the_texts_order(settings, expected):
+    first = [pointing(9, {0: 0.3, 3: 0.1, 6: 0.6})]
+    assert reread_texts(query_of(TEXT, details=True), first, **settings) == expected
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [({"max_excerpts": 2}, ["Bruno", "Ada"]), ({"coverage": 0.6}, ["Bruno"])],
+)
+def test_the_likeliest_passages_are_reread(settings, expected):
+    first = [pointing(1, {0: 1}, -math.log(odds)) for odds in (2, 7, 1)]
+    assert (
+        reread_texts(query_of("Ada", "Bruno", "Cleo", details=True), first, **settings) == expected
+    )
+
+
+def test_the_two_readings_are_joined_as_a_weighted_product():
+    first = [pointing(9, {0: 0.8, 3: 0.2}, no_answer=0.0)]
+    second = pointing(6, {0: 0.1, 3: 0.9}, no_answer=-2.0)
+    prediction = look(query_of(TEXT), first, lambda _: second, first_look_weight=0.5)
+    # Ada has sqrt(0.08) and Bruno sqrt(0.18), which is 2 to 3. The odds are exp(-2) * sqrt(2).
+    assert prediction["best_span_str"] == "Bruno"
+    assert prediction["no_answer_probability"] == pytest.approx(0.16065, abs=1e-5)
+    assert prediction["answers"][0]["score"] == pytest.approx(0.83935 * 0.6**2, abs=1e-5)
+
+
+def test_a_passage_that_was_passed_over_neither_wins_nor_lowers_the_doubt():
+    first = [pointing(1, {0: 1}, -9.0), pointing(1, {0: 1}, -8.0)]
+    query = query_of("Ada", "Bruno", top_k=2)
+    prediction = look(query, first, lambda _: pointing(1, {0: 1}, 3.0), max_excerpts=1)
+    assert [answer["text"] for answer in prediction["answers"]] == ["Ada", "Bruno"]
+    assert prediction["no_answer_probability"] == pytest.approx(0.9526, abs=1e-4)
+
+
+def test_a_question_that_is_refused_is_not_reread():
+    prediction = look(query_of(" "), [pointing(1, {0: 1})], pytest.fail)
+    assert prediction == {"id": "q", "error": "the passage is empty"}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Dr. J. Lee paid 2.5 dollars. Then he left",
+            ["Dr. J. Lee paid 2.5 dollars.", "Then he left"],
+        ),
+        ("it was raining. nobody came", ["it was raining.", "nobody came"]),
+        (
+            "Bring:\n- a tent\n- a\nstove\nDue date: May",
+            ["Bring:", "- a tent", "- a\nstove", "Due date: May"],
+        ),
+        ("a " * 100, ["a " * 49 + "a"] * 2),
+    ],
+)
+def test_sentences_end_at_stops_and_items_and_are_never_long(text, expected):
+    words = Words.of(text, split_words)
+    ranges = sentences_of(words, 0, len(words))
+    assert [text[slice(*words.characters(a, b - 1))] for a, b in ranges] == expected
+
+
+def test_an_excerpt_has_its_heading_first_and_a_stop_after_each_item():
+    excerpt = Excerpt.of(Words.of("one\n\ntwo.\n\nthree", split_words), [(1, 3), (0, 1)], "List")
+    assert excerpt.text == "List: one. two."
+    assert [excerpt.text[a:b] for a, b in excerpt.offsets] == ["one", "two", "."]
+
+
+def test_pieces_lead_back_to_the_words_that_fit():
+    excerpt = Excerpt.of(Words.of(TEXT, split_words), [(3, 6)], "Ada")
+    pair = encoder(max_pieces=9)("came", excerpt)
+    assert [PIECES[n] for n in pair.ids[3:]] == ["Ada", "[UNK]", "Bru", "##no", "left", "[SEP]"]
+    assert [column.tolist() for column in pair[2:]] == [[3, 4], [5, 7], [6, 7]]
+
+
+def test_a_special_token_in_the_text_is_text():
+    pair = encoder()("[SEP]", Excerpt.of(Words.of("[SEP] \ud83d", split_words), [(0, 3)]))
+    assert pair.ids.count(PIECES.index("[SEP]")) == 2
