@@ -59,7 +59,8 @@ def _paired(text: str, start: int, end: int) -> tuple[int, int]:
 
 def _pairs(text: str, low: int, high: int) -> Iterator[tuple[int, int]]:
     """The places of the brackets and quotes that pair within a paragraph, the inner ones first."""
-    awaited, openers = "", []
+    awaited = ""  # the closer of each mark in `openers`
+    openers: list[int] = []
     for found in _MARK_OR_BLANK_LINE.finditer(text, low, high):
         mark, at = found[0], found.start()
         if mark.isspace():

@@ -4,6 +4,7 @@ import argparse
 import filecmp
 from pathlib import Path
 
+from irbidaf.cli.output import output_folder
 from irbidaf.errors import InputError
 from irbidaf.files import replacing
 
@@ -14,11 +15,11 @@ ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled" / _FOLDERS[0]).is_dir() els
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", metavar="FOLDER", type=Path, help="made if it is missing")
+    parser.add_argument("folder", metavar="FOLDER", help="made if it is missing")
 
 
 def run(options: argparse.Namespace) -> int:
-    folder = options.folder.expanduser()
+    folder = output_folder(options.folder)
     sources = [path for name in _FOLDERS for path in (ROOT / name).rglob("*") if path.is_file()]
     copies = {source: folder / source.relative_to(ROOT) for source in sources}
     for source, target in copies.items():

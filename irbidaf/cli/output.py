@@ -88,6 +88,13 @@ class Output:
             print(f"Wrote {printable(self._name)}")
 
 
+def output_folder(name: str) -> Path:
+    """For a command that writes a folder."""
+    if name in _STANDARD_OUTPUT or "://" in name:
+        raise InputError(f"{name}: the output must be a local folder")
+    return Path(os.path.expanduser(name))
+
+
 def _names_a_folder(path: str) -> bool:
     return os.path.basename(path) in ("", ".", "..") or os.path.isdir(os.path.realpath(path))
 

@@ -216,6 +216,9 @@ def test_a_signal_is_quiet_even_if_a_library_turns_it_into_an_error(cli, monkeyp
     assert signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
 
 
-def test_configs_go_to_the_home_folder(cli):
-    assert cli("configs", "~/mine")[0] == 0
-    assert Path("mine/training_config/demo.jsonnet").is_file()
+@pytest.mark.parametrize("command", [["configs"], ["index", "mill.txt", "--output"]])
+def test_a_folder_is_named_by_the_same_rules(command, cli, refused):
+    Path("mill.txt").write_text(PASSAGE)
+    assert refused(*command, "-") == "irbidaf: -: the output must be a local folder"
+    assert cli(*command, "~/mine")[0] == 0
+    assert sorted(os.listdir()) == ["data.jsonl", "mill.txt", "mine"]
