@@ -15,7 +15,8 @@ MOST_WORDS = 130
 _CHARACTERS_A_WORD = 10  # so that addresses, and scripts without spaces, count as several words
 _MOST_HEADING_WORDS, _MOST_PART_WORDS = 32, 14
 
-_UNSEEN = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]+")
+# A terminal's colour codes, control characters, and characters without width.
+_UNSEEN = re.compile(r"\x1b\[[\d;]*m|[\0-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ud800-\udfff\ufeff]")
 _WRAP = re.compile(r"(?<!\s)\s*[\n\r\f\v]\s*|\s{40,}")
 _CODE_WRAP = re.compile(r"(?<!\s)\s*\n\s*|\s{40,}")
 _HYPHENATED = re.compile(r"(?<=\w)[-‐\xad][ \t]*\n\s*(?=(\w+))")
@@ -33,7 +34,7 @@ def cut_into_passages(document: Document, blocks: Sequence[Block], name: str) ->
     """`name` stands in for a title that the document lacks."""
     blocks = list(_unwrapped(blocks))
     is_titled = blocks and blocks[0].kind in ("title", "heading") and blocks[0].text
-    title = blocks[0].text.string if is_titled else name
+    title = blocks[0].text.string if is_titled else _UNSEEN.sub("", name)
     passages = []
     for headings, section in _sections([block for block in blocks if block.kind != "title"]):
         for lead_ins, group in _groups([part for block in section for part in _parts(block)]):
@@ -146,8 +147,11 @@ def _needed(blocks: Sequence[Block], sizes: Sequence[float], index: int) -> floa
 
 
 def _gist(lead_in: Block) -> str:
-    text = lead_in.text.string
-    return text if lead_in.kind == "item" else SENTENCE_BREAK.split(text)[-1]
+    """An item's start, or the sentence that announces a list."""
+    if lead_in.kind == "item":
+        return lead_in.text.string
+    sentence = SENTENCE_BREAK.split(lead_in.text.string)[-1]
+    return sentence if sentence.endswith(":") or _size(sentence) <= _MOST_PART_WORDS else ""
 
 
 def _clipped(text: str, most_words: int) -> str:

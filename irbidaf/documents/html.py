@@ -79,7 +79,7 @@ def _is_navigation(node: LexborNode) -> bool:
 
 def _flow(parent: LexborNode) -> Iterator[str | LexborNode | None]:
     """Text, the structures among it, and None where a paragraph starts or ends."""
-    stack: list[LexborNode | None] = list(parent.iter(include_text=True))[::-1]
+    stack: list[LexborNode | None] = [*reversed(list(parent.iter(include_text=True)))]
     while stack:
         node = stack.pop()
         if node is None or node.tag in _STRUCTURES:

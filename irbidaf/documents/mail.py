@@ -16,7 +16,7 @@ _QUOTES = re.compile(r"^(?:> ?)+", re.M)
 
 
 def read(content: bytes) -> Document:
-    content = content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").lstrip(b"\n")
+    content = b"\n".join(content.removeprefix(b"\xef\xbb\xbf").lstrip().splitlines())
     message = email.message_from_bytes(content, policy=email.policy.default)
     if not message.keys():
         raise Unreadable("not a mail message, since it has no headers")
@@ -55,10 +55,12 @@ def _body(body: EmailMessage, origin: int) -> list[Block]:
         text = _bytes(body).decode(charset)
     except (UnicodeError, LookupError):
         raise Unreadable(f"the message's body is not {charset.upper()} text") from None
-    text = without_embedded(text.replace("\r\n", "\n"))
+    text = without_embedded(text.replace("\r\n", "\n").replace("\xa0", " "))
     if body.get_content_subtype() == "html":
         from irbidaf.documents.html import read_marked
 
         return list(read_marked(mark_html(text, origin)))
     text = _QUOTES.sub(lambda found: " " * len(found[0]), text)
-    return list(plain_text.read_traced(Traced.at(origin, text)))
+    # What looks like a heading here is a greeting or a signature.
+    blocks = plain_text.read_traced(Traced.at(origin, text))
+    return [Block(block.text) if block.kind == "heading" else block for block in blocks]

@@ -51,7 +51,7 @@ def read(source: str) -> Iterator[Block]:
 @cache
 def _parser() -> MarkdownIt:
     # Without `text_join`, an escape or an entity stays a token that knows how it was written.
-    parser = MarkdownIt().enable(["table", "strikethrough"]).disable("text_join")
+    parser = MarkdownIt("js-default", {"html": True}).disable("text_join")
     parser.validateLink = lambda url: True  # type: ignore[method-assign]
     return parser
 
@@ -73,7 +73,7 @@ def _pass_link_end(finder: Finder) -> None:
 
 
 def _inline(token: Token, finder: Finder) -> str:
-    parts = []
+    parts: list[str] = []
     for child in token.children or ():
         if child.type == "text":
             parts += map(finder.mark, _EXTENSIONS.split(child.content))

@@ -14,7 +14,8 @@ import pypdfium2
 from pypdfium2 import raw
 
 from irbidaf.documents.blocks import Document, Unreadable, check_length
-from irbidaf.documents.pdf_layout import PAGE, Line, blocks_of, join_words
+from irbidaf.documents.pdf_blocks import PAGE, blocks_of
+from irbidaf.documents.pdf_layout import Line, join_words
 
 _PDFIUM = threading.Lock()  # it serves one thread at a time
 # PDFium has two signs for a hyphen that ends a line, and puts no line break behind them.
@@ -102,6 +103,7 @@ def _without_margins(pages: list[list[Line]], heights: list[float]) -> Iterator[
                 if not all(found) and not any(key[2] is not None for keys in found for key in keys):
                     break
                 dropped.update(level)
+        # Pages that are all alike are copies, of which the first is read.
         kept = [line for line in lines if line not in dropped]
         yield from kept or (lines if len(dropped) > 1 and not lines[0].page else ())
 

@@ -14,6 +14,7 @@ _TABLE_RULE = re.compile(r"(?=.*[-=]{2})[-=+|: ]*")
 _HASHES = re.compile(r"(#{1,6}|={1,6}) +(?=\S)")
 _SECTION_NUMBER = re.compile(r"(\d+(?:\.\d+)*)\.?\s")
 _DIVISION = re.compile(r"(?i)(?:(part|chapter|article|amendment|appendix|schedule)|section) \w")
+_BOX_SIDES = re.compile(r"(?m)^\*(?= .{38,} \*$)|(?<=.{39} )\*$")
 _CELL = re.compile(r"\S+(?: \S+)*")
 
 
@@ -22,6 +23,7 @@ def read(source: str) -> Iterator[Block]:
 
 
 def read_traced(source: Traced) -> Iterator[Block]:
+    source = source.sub(_BOX_SIDES, lambda _: " ") if " *\n*" in source.string else source
     lengths = sorted(len(line) for line in source.string.split("\n") if line.strip())
     width = min(max(lengths[len(lengths) * 9 // 10], 40), 100) if lengths else 0
     underlines: list[str] = []  # the order in which they first appear is their rank

@@ -119,7 +119,7 @@ def read_document(path: FilePath) -> list[Passage]:
 
 def read_text_document(text: str, name: FilePath) -> list[Passage]:
     """The passages of a text, in the format that the suffix of `name` gives it."""
-    if "\0" in text:
+    if text.count("\0") > len(text) / 10:  # UTF-16 and binary files can pass for UTF-8
         raise InputError(f"{name}: not UTF-8 text; save the file as UTF-8")
     return _read(_TEXT_FORMATS.get(_suffix(name), "plain_text"), text, name)
 

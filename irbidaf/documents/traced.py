@@ -30,7 +30,9 @@ class Traced:
         strings, traces, at = [], [], 0
         for part in parts:
             if isinstance(part, Traced):
-                traces += [Trace(at + a, at + b, *rest) for a, b, *rest in part.traces]
+                traces += [
+                    Trace(at + t.start, at + t.end, t.origin, t.repeated) for t in part.traces
+                ]
             strings.append(part if isinstance(part, str) else part.string)
             at += len(strings[-1]) + len(separator)
         return Traced(separator.join(strings), tuple(traces))

@@ -93,3 +93,13 @@ def test_headings_are_told_by_their_looks():
         "Harbour rules > ARTICLE I > Section 2",
         "Harbour rules > ARTICLE II > 3.1 Night fees",
     ]
+
+
+def test_a_box_of_asterisks_is_no_list():
+    lines = ["The board is not liable for any loss that", "comes of trusting the light."]
+    boxed = ["*" * 48, *(f"*  {line:43} *" for line in lines), "*" * 48]
+    assert blocks("\n".join(boxed)) == [" ".join(lines)]
+
+
+def test_colour_codes_and_stray_controls_are_not_read():
+    assert blocks("The lamp is \x1b[32mlit\x1b[0m at dusk.\0") == ["The lamp is lit at dusk."]
