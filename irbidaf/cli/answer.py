@@ -16,9 +16,10 @@ import irbidaf
 from irbidaf.cli.arguments import add_reader_arguments, add_top_k, load_reader
 from irbidaf.cli.data_files import add_columns
 from irbidaf.cli.display import printable, with_progress
+from irbidaf.cli.documents import files_to_keep, open_with_progress
 from irbidaf.cli.output import Output
-from irbidaf.formats.questions import read_requests
-from irbidaf.formats.shares import file_of, read_share
+from irbidaf.documents.question_files import read_requests
+from irbidaf.formats.shares import file_of
 from irbidaf.text.examples import Example
 
 _ERRORS_SHOWN = 10
@@ -36,18 +37,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--official", action="store_true", help="write the {id: text} object of SQuAD's scorers"
     )
+    parser.add_argument(
+        "--documents",
+        metavar="PATH",
+        action="append",
+        default=[],
+        help="a folder, an index or a file, for the questions that have no passage",
+    )
     add_columns(parser)
     add_top_k(parser)
     add_reader_arguments(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    output = Output(options.output, inputs=[options.data], models=[options.model])
+    inputs = [options.data, *files_to_keep(options.documents)]
+    output = Output(options.output, inputs=inputs, models=[options.model])
     # A pipe can be read only once, so it gets a bar without an end.
     is_file = options.data != "-" and os.path.isfile(os.path.expanduser(file_of(options.data)))
     total = _count(options) if is_file else None
     reader = load_reader(options)
-    predictions = reader.ask_many(_read(options))
+    documents = open_with_progress(options.documents) if options.documents else None
+    predictions = reader.ask_many(_read(options), documents=documents)
     count, errors = 0, 0
     with output.open() as file:
         file.write(b"{" * options.official)
@@ -66,8 +76,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _read(options: argparse.Namespace) -> Iterator[Example]:
-    read = read_requests if file_of(options.data) == options.data else read_share
-    return read(options.data, options.top_k, options.columns)
+    return read_requests(options.data, options.top_k, options.columns, not options.documents)
 
 
 def _count(options: argparse.Namespace) -> int:

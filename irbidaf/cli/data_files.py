@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from irbidaf.cli.display import printable
+from irbidaf.documents.question_files import read_labelled
 from irbidaf.errors import InputError
 from irbidaf.formats.columns import Columns, checked
-from irbidaf.formats.shares import read_labelled
 from irbidaf.text.alignment import locate
 from irbidaf.text.examples import Example
 
@@ -23,10 +23,10 @@ def add_columns(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def read_to_score(path: str, columns: Columns) -> Iterator[Example]:
+def read_to_score(path: str, columns: Columns, needs_passage: bool = True) -> Iterator[Example]:
     """`read_labelled`, which ends with a warning if some answers are not in their passages."""
     count, absent = 0, []
-    for example in read_labelled(path, columns):
+    for example in read_labelled(path, columns, needs_passage):
         count += 1
         golds, passages = example.answers, example.passages
         if golds and passages and not any(locate(gold, passages) for gold in golds):

@@ -42,3 +42,12 @@ def find_files(paths: Sequence[str]) -> list[Path]:
         if is_index(path):
             raise InputError(f"{path}: this is an index; name the documents themselves")
     return list(find_documents(paths))
+
+
+def files_to_keep(paths: Sequence[str]) -> list[Path]:
+    """What an output must not replace: the documents, and the indexes with all that they hold."""
+    from irbidaf.documents.index_folder import is_index
+    from irbidaf.documents.reading import find_documents
+
+    local = [Path(path).expanduser() for path in paths]
+    return [*filter(is_index, local), *find_documents(local)]

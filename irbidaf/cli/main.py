@@ -9,7 +9,18 @@ from importlib import import_module
 from irbidaf import InputError, __version__
 from irbidaf.cli.signals import stopping_cleanly
 
-_COMMANDS = ("ask", "index", "answer", "score", "report", "train", "ensemble", "export", "configs")
+_COMMANDS = (
+    "ask",
+    "index",
+    "extract",
+    "answer",
+    "score",
+    "report",
+    "train",
+    "ensemble",
+    "export",
+    "configs",
+)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -27,7 +27,7 @@ def run(options: argparse.Namespace) -> int:
     predictions, scorer = read_predictions(options.predictions), Scorer()
     seen: Counter[str] = Counter()
     missing = 0
-    for example in read_to_score(options.data, options.columns):
+    for example in read_to_score(options.data, options.columns, needs_passage=False):
         key = str(example.id)
         missing += key not in predictions
         # Questions that share an id take its predictions in turn.

@@ -18,8 +18,9 @@ from irbidaf.data.indexers import FEATURES, WordFeatureIndexer
 from irbidaf.data.row_making import make_rows
 from irbidaf.data.tokenizers import as_splitter
 from irbidaf.data.training_rows import Row, Summary, usable_queries
+from irbidaf.documents.question_files import read_share
 from irbidaf.formats.columns import Columns, checked
-from irbidaf.formats.shares import file_of, paragraph_key, read_share
+from irbidaf.formats.shares import file_of, paragraph_key
 from irbidaf.formats.sources import fetch
 from irbidaf.text.examples import Example
 from irbidaf.text.queries import Query, QueryMaker

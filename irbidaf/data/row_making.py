@@ -1,7 +1,9 @@
 """Makes a file's training rows: one for each question, and the negatives."""
 
 import random
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from irbidaf.data.negatives import WindowIndex
 from irbidaf.data.training_rows import Row, Summary, answer_row
@@ -21,6 +23,7 @@ def make_rows(queries: Iterable[Located], negatives: float, summary: Summary) ->
     generator = random.Random(0)
     for group in _neighbourhoods(queries):
         index = WindowIndex(query for query, _ in group) if negatives else None
+        answered = _answers_by_question(group)
         for query, gold in group:
             if gold is None:
                 yield next(WindowIndex([query]).closest(query, made=False))
@@ -28,11 +31,25 @@ def make_rows(queries: Iterable[Located], negatives: float, summary: Summary) ->
             yield answer_row(query, gold)
             count = int(negatives + generator.random())
             if index and count:
-                closest = zip(range(count * _CANDIDATES), index.closest(query), strict=False)
-                candidates = [row for _, row in closest]
+                places = answered[query.example.question]
+                lacking = (row for row in index.closest(query) if not _holds_any(row, places))
+                candidates = list(islice(lacking, count * _CANDIDATES))
                 for row in generator.sample(candidates, min(count, len(candidates))):
                     summary["negatives made"] += 1
                     yield row
+
+
+def _answers_by_question(group: Iterable[Located]) -> dict[str, list[tuple[Words, int]]]:
+    """Where one question is asked of many documents, each has an answer of its own."""
+    places = defaultdict(list)
+    for query, gold in group:
+        if gold:
+            places[query.example.question].append((query.passages[gold.passage], gold.words[0]))
+    return places
+
+
+def _holds_any(row: Row, places: Iterable[tuple[Words, int]]) -> bool:
+    return any(passage is row.passage and row.start <= at < row.end for passage, at in places)
 
 
 def _neighbourhoods(queries: Iterable[Located]) -> Iterator[list[Located]]:

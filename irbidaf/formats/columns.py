@@ -68,7 +68,8 @@ def is_label_studio_row(names: Iterable[str]) -> bool:
 class Naming:
     """The fields of one file's records."""
 
-    def __init__(self, columns: Columns = None) -> None:
+    def __init__(self, columns: Columns = None, needs_passage: bool = True) -> None:
+        self.needs_passage = needs_passage
         self.named = checked(columns)
         self._unmet = dict(self.named)
         self._keys_met: dict[str, None] = {}

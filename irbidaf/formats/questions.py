@@ -18,13 +18,15 @@ from irbidaf.formats.nested import flatten
 from irbidaf.formats.parquet import read_parquet_rows
 from irbidaf.formats.sources import line_pieces, open_source, text_of, whole_lines
 from irbidaf.formats.tables import read_table_records
-from irbidaf.text.examples import Example, parse_example, parse_request
+from irbidaf.text.examples import Example, parse_example, parse_request, with_optional_passage
 from irbidaf.text.records import record_id
 
 
-def read_examples(path: FilePath, top_k: int = 1, columns: Columns = None) -> Iterator[Example]:
+def read_examples(
+    path: FilePath, top_k: int = 1, columns: Columns = None, needs_passage: bool = True
+) -> Iterator[Example]:
     """The file's questions with their answers. A record of the wrong shape stops the reading."""
-    for record, place, position in _with_positions(_read_records(path, columns)):
+    for record, place, position in _with_positions(_read_records(path, columns, needs_passage)):
         if isinstance(record, InputError):
             raise record
         try:
@@ -33,9 +35,11 @@ def read_examples(path: FilePath, top_k: int = 1, columns: Columns = None) -> It
             raise InputError(_cited(str(error), record, place, position)) from None
 
 
-def read_requests(path: FilePath, top_k: int = 1, columns: Columns = None) -> Iterator[Example]:
+def read_requests(
+    path: FilePath, top_k: int = 1, columns: Columns = None, needs_passage: bool = True
+) -> Iterator[Example]:
     """The file's questions, to be answered. A bad record becomes an example with an `error`."""
-    for record, place, position in _with_positions(_read_records(path, columns)):
+    for record, place, position in _with_positions(_read_records(path, columns, needs_passage)):
         if isinstance(record, InputError):
             example = Example(error=str(record))
         else:
@@ -64,13 +68,13 @@ def _numbered(example: Example, position: int | str) -> Example:
     return replace(example, id=position) if example.id is None else example
 
 
-def _read_records(path: FilePath, columns: Columns) -> Iterator[CitedRecord]:
-    naming = Naming(columns)
+def _read_records(path: FilePath, columns: Columns, needs_passage: bool) -> Iterator[CitedRecord]:
+    naming = Naming(columns, needs_passage)
     records = merged(_read_any_format(path, naming))
     if (first := next(records, None)) is None:
         raise InputError(f"{path}: the file holds no questions")
-    yield first
-    yield from records
+    for record, place in chain([first], records):
+        yield (record if needs_passage else with_optional_passage(record)), place
     naming.require_all_met(str(path))
 
 

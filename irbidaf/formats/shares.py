@@ -1,7 +1,7 @@
 """Fixed shares of a data file: `FILE#held-out`, and the rest of it, `FILE#train`."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from irbidaf.errors import InputError
 from irbidaf.files import FilePath
@@ -10,6 +10,8 @@ from irbidaf.formats.questions import read_examples
 from irbidaf.text.examples import Example
 
 TRAIN, HELD_OUT = "#train", "#held-out"
+
+Read = Callable[[FilePath, int, Columns], Iterator[Example]]
 
 _HELD_OUT_SHARE = 0.04
 _ENOUGH_ARTICLES = 25
@@ -23,16 +25,20 @@ def file_of(path: FilePath) -> str:
     return str(path).removesuffix(TRAIN).removesuffix(HELD_OUT)
 
 
-def read_share(path: FilePath, top_k: int = 1, columns: Columns = None) -> Iterator[Example]:
+def read_share(
+    path: FilePath, top_k: int = 1, columns: Columns = None, read: Read = read_examples
+) -> Iterator[Example]:
     """The examples of a file, or of the share of it that the path's ending names."""
     if file_of(path) == str(path):
-        return read_examples(path, top_k, columns)
-    return _read_split(file_of(path), str(path).endswith(HELD_OUT), top_k, columns)
+        return read(path, top_k, columns)
+    return _read_split(file_of(path), str(path).endswith(HELD_OUT), top_k, columns, read)
 
 
-def read_labelled(path: FilePath, columns: Columns = None) -> Iterator[Example]:
+def read_labelled(
+    path: FilePath, columns: Columns = None, read: Read = read_examples
+) -> Iterator[Example]:
     """`read_share`, for questions that are to be scored."""
-    for example in read_share(path, columns=columns):
+    for example in read_share(path, 1, columns, read):
         if example.answers is None:
             raise InputError(
                 f"{path}: question {example.id} has no answers to score against; {_ANSWERS_HINT}"
@@ -53,9 +59,11 @@ def _article_key(example: Example) -> int:
     return paragraph_key(example) if example.article is None else stable_hash(example.article)
 
 
-def _read_split(path: str, held_out: bool, top_k: int, columns: Columns) -> Iterator[Example]:
+def _read_split(
+    path: str, held_out: bool, top_k: int, columns: Columns, read: Read
+) -> Iterator[Example]:
     for key in (_article_key, paragraph_key):
-        examples = read_examples(path, columns=columns)
+        examples = read(path, 1, columns)
         groups = sorted({key(e) for e in examples if e.answers is not None})
         if len(groups) >= _ENOUGH_ARTICLES:
             break
@@ -70,7 +78,7 @@ def _read_split(path: str, held_out: bool, top_k: int, columns: Columns) -> Iter
         round(len(groups) * _HELD_OUT_SHARE),
         min(round(len(groups) * _SMALL_FILE_SHARE), _SMALL_FILE_GROUPS),
     )
-    for example in read_examples(path, top_k, columns):
+    for example in read(path, top_k, columns):
         # Validation could not score an unlabelled question; training counts it as left out.
         if (example.answers is not None and key(example) < groups[count]) == held_out:
             yield example

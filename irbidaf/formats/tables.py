@@ -103,7 +103,7 @@ def _find_header(lines: Iterator[str], path: FilePath, naming: Naming) -> _Heade
         for separator in _SEPARATORS:
             names = next(csv.reader([line], delimiter=separator))
             found = naming.candidates(names)
-            if "question" in found and "context" in found:
+            if "question" in found and ("context" in found or not naming.needs_passage):
                 place = f"{path}, line {number}"
                 if twice := next((field for field in found if len(found[field]) > 1), None):
                     raise InputError(f'{place}: two columns hold the "{twice}"; {HOW_TO_NAME}')

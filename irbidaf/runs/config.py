@@ -9,9 +9,10 @@ from allennlp.common.params import evaluate_snippet, with_overrides
 from allennlp.training import GradientDescentTrainer
 
 from irbidaf.archives.stored_models import Config
+from irbidaf.documents.question_files import read_labelled
 from irbidaf.errors import InputError
 from irbidaf.formats.columns import Columns
-from irbidaf.formats.shares import HELD_OUT, TRAIN, read_labelled
+from irbidaf.formats.shares import HELD_OUT, TRAIN
 from irbidaf.modules.embedders.vector_files import vector_size
 from irbidaf.modules.embedders.word_pieces import read_piece_vectors
 from irbidaf.runs.fine_tuning import start_from

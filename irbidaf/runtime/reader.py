@@ -14,7 +14,7 @@ from irbidaf.errors import InputError
 from irbidaf.files import FilePath, blaming
 from irbidaf.runtime.export_file import BUNDLED, is_export, model_path
 from irbidaf.runtime.training_extra import require_training_extra
-from irbidaf.text.examples import Example, parse_request
+from irbidaf.text.examples import Example, parse_request, with_optional_passage
 
 Request = Mapping[str, Any] | tuple[str, str | Sequence[str] | Collection] | Example
 
@@ -137,11 +137,9 @@ def _load_answerer(
 
 def _to_example(request: Request, top_k: int, documents: Collection | None) -> Example:
     match request:
-        case (question, Collection() as collection):
-            return _to_example({"question": question}, top_k, collection)
-        case {} if documents:
-            request = {"passages": [], **request}
-    example = _parse(request, top_k)
+        case (question, Collection() as documents):
+            request = {"question": question}
+    example = _parse(with_optional_passage(request) if documents else request, top_k)
     return documents.supply(example) if documents else example
 
 

@@ -69,6 +69,13 @@ def parse_request(record: Any, top_k: int = 1) -> Example:
         return Example(id=record_id(record), error=str(error))
 
 
+def with_optional_passage(record: Any) -> Any:
+    """A record that lacks a passage, or has null, then gives an example without passages."""
+    if isinstance(record, Mapping) and record.get("passages") is None:
+        return {**record, "passages": []}
+    return record
+
+
 def _passages(record: Mapping[str, Any]) -> tuple[tuple[str, ...], tuple[Any, ...]]:
     """Each passage's text, and its other keys if it is a mapping."""
     if "passage" not in record and isinstance(text := record.get("context"), str):

@@ -74,3 +74,22 @@ def test_a_text_file_loads_no_library_for_other_documents():
     loaded = set(subprocess.check_output(command, cwd=ROOT, text=True).split())
     assert "onnxruntime" in loaded
     assert loaded.isdisjoint({"tantivy", "pypdfium2", "docx", "selectolax", "markdown_it"})
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"question,answer\n{NOTICE},four weeks\nWhich enzyme digests starch?,\n",
+        json.dumps({"question": NOTICE, "context": None, "answers": ["four weeks"]})
+        + '\n{"question": "Which enzyme digests starch?", "answers": []}\n',
+    ],
+    ids=["CSV", "JSON Lines"],
+)
+def test_a_file_of_questions_is_asked_of_documents_and_scored(content, cli):
+    Path("questions").write_text(content)
+    assert cli("answer", "questions", "--documents", "handbook", "--output", "answers")[0] == 0
+    notice, enzyme = map(json.loads, Path("answers").read_text().splitlines())
+    assert (notice["answers"][0]["section"], enzyme["answers"]) == ("Resigning", [])
+    assert json.loads(cli("score", "questions", "answers")[1])["f1"] == 100
+    overwriting = ["--documents", "handbook", "--output", "handbook/office.txt"]
+    assert "would overwrite an input" in cli("answer", "questions", *overwriting)[2]

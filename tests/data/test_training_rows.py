@@ -56,14 +56,24 @@ def test_a_window_stretches_to_hold_its_whole_answer():
 
 def test_negatives_come_from_other_windows_and_never_hold_the_answer():
     question = {"question": "Who rang it?", "answers": (Gold("Ada"),), "size": 4}
+    other = question | {"question": "Who else rang?", "answers": (Gold("Bruno"),)}
     queries = [
         query_of("Ada rang it . Nobody else came .", **question),
-        query_of("Bruno rang too . Then ADA left .", **question | {"answers": (Gold("Bruno"),)}),
+        query_of("Bruno rang too . Then ADA left .", **other),
     ]
     rows, _ = rows_of(queries, negatives=3)
     made = {text_of(row) for row in rows if row.made and row.question is queries[0].question}
     assert made == {"Nobody else came .", "Bruno rang too ."}
     assert not any(row.has_answer for row in rows if row.made)
+
+
+def test_another_documents_answer_to_the_same_question_is_no_negative():
+    queries = [
+        query_of(f"{name} rang it . {rest}", answers=(Gold(name),), size=4)
+        for name, rest in (("Ada", "Nobody came here ."), ("Bruno", "It rained hard ."))
+    ]
+    rows, _ = rows_of(queries, negatives=3)
+    assert {text_of(row) for row in rows if row.made} == {"Nobody came here .", "It rained hard ."}
 
 
 def test_held_out_articles_are_the_ones_that_training_lacks():

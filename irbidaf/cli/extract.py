@@ -1,0 +1,85 @@
+"""Ask the same named questions of each file, and write a table.
+
+A row has a file's value for each field, with its score and its place. A file that cannot be read
+gets a row with an error, and the exit status is 1. Once corrected, the table is training data:
+`irbidaf train reader --from bundled --train TABLE --run RUN`.
+"""
+
+import argparse
+import codecs
+import sys
+from collections.abc import Iterator
+
+from irbidaf.cli.arguments import add_reader_arguments, load_reader
+from irbidaf.cli.display import printable
+from irbidaf.cli.documents import files_with_progress, find_files
+from irbidaf.cli.output import Output
+from irbidaf.errors import InputError
+from irbidaf.formats.sources import read_text
+from irbidaf.text.limits import refusal
+
+_MOST_FIELD_CHARACTERS = 1_000_000
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", metavar="PATH", nargs="+", help="documents, or folders of them")
+    add("--field", metavar="NAME=QUESTION", action="append", default=[], help="once for each field")
+    add("--fields", metavar="FILE", help="a text file with NAME=QUESTION on each line")
+    add(
+        "--output",
+        metavar="TABLE",
+        required=True,
+        help="a .csv, .tsv or .jsonl file, or - to print",
+    )
+    add_reader_arguments(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    from irbidaf.documents.extraction import extract
+    from irbidaf.formats.field_tables import Row, header_for, write_rows
+
+    fields = _fields(options)
+    header, files = header_for(fields), find_files(options.paths)
+    if not files:
+        raise InputError(f"{', '.join(options.paths)}: no document to read")
+    inputs = [*files, *filter(None, [options.fields])]
+    output = Output(options.output, inputs=inputs, models=[options.model])
+    reader, errors = load_reader(options), []
+
+    def rows() -> Iterator[Row]:
+        for row in extract(reader.ask_many, files_with_progress(files), fields):
+            errors.extend(filter(None, [row.error]))
+            yield row
+
+    with output.open() as file:
+        text = codecs.getwriter("utf-8")(file, "backslashreplace")  # a file's name may be any bytes
+        write_rows(text, options.output, header, rows())
+    for error in errors:
+        print(f"irbidaf: {printable(error)}", file=sys.stderr)
+    return int(bool(errors))
+
+
+def _fields(options: argparse.Namespace) -> dict[str, str]:
+    fields: dict[str, str] = {}
+    for place, text in [*_listed(options.fields), *(("--field", text) for text in options.field)]:
+        name, equals, question = map(str.strip, text.partition("="))
+        if not name or not equals:
+            raise InputError(f"{place}: expected NAME=QUESTION, not {text[:80]!r}")
+        if name in fields:
+            raise InputError(f'{place}: "{name}" is named twice')
+        if cause := refusal(question, ["any passage"]):
+            raise InputError(f'{place}: for "{name}", {cause}')
+        fields[name] = question
+    if not fields:
+        raise InputError('name a field, as in --field "total=What is the total?"')
+    return fields
+
+
+def _listed(path: str | None) -> Iterator[tuple[str, str]]:
+    text = read_text(path, _MOST_FIELD_CHARACTERS + 1) if path else ""
+    if len(text) > _MOST_FIELD_CHARACTERS:
+        raise InputError(f"{path}: it passes the limit of {_MOST_FIELD_CHARACTERS:,} characters")
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip() and not line.lstrip().startswith("#"):
+            yield f"{path}, line {number}", line
