@@ -46,7 +46,8 @@ def as_annotation(record: dict[str, Any], row: Mapping[str, Any], naming: Naming
     if "annotator" in row and is_label_studio_row(row):
         answers = _label_studio_answers(record, row, "answer" in naming.named)
     elif "answer_id" in row and "question_id" in row and "answer" in record:  # Haystack
-        answers = [{"text": record["answer"], "answer_start": record.get("answer_start")}]
+        given = record.get("answers") or record["answer"]
+        answers = [{"text": given, "answer_start": record.get("answer_start")}]
     else:
         return record
     annotation = _Annotation(record, answers=answers)

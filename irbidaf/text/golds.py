@@ -9,6 +9,8 @@ from irbidaf.text.records import OBJECTS, describe, field, is_null
 from irbidaf.text.saved_values import restored
 
 _SURELY_SAVED = re.compile(r"""\[?\{['"]\w+['"]:|\[['"].*['"]\]$""", re.DOTALL)
+# As a spreadsheet groups digits. "55.000" is more likely a float.
+_IN_THOUSANDS = re.compile(r"\s*\d{1,3}(?!\.000)([,.'\s]\d{3}){1,2}\s*")
 _TRUE = ("true", "1")
 # What R, databases and pandas write into a cell that is empty.
 _NULL_WORDS = frozenset(("NA", "NULL", "null", "NaN", "nan", r"\N"))
@@ -61,12 +63,12 @@ def _golds(given: Any, start: Any, passages: Sequence[str]) -> list[Gold]:
 
 def _meant_by(text: str, passages: Sequence[str]) -> Any:
     """Text that stands in the passage is an answer, whatever else it looks like."""
-    if text in _NULL_WORDS:
-        word = re.compile(rf"(?<!\w){re.escape(text)}(?!\w)")
+    if (bare := text.strip()) in _NULL_WORDS:
+        word = re.compile(rf"(?<!\w){re.escape(bare)}(?!\w)")
         return text if any(map(word.search, passages)) else None
-    if not text.startswith(("[", "{")) or any(text in passage for passage in passages):
+    if not bare.startswith(("[", "{")) or any(bare in passage for passage in passages):
         return text
-    if (value := restored(text)) is text and _SURELY_SAVED.match(text):
+    if (value := restored(text)) is text and _SURELY_SAVED.match(bare):
         raise InputError("the answer is a list or an object saved as text, and it is broken")
     return value
 
@@ -74,6 +76,8 @@ def _meant_by(text: str, passages: Sequence[str]) -> Any:
 def _offset(start: Any) -> int | None:
     if start is None or type(start) is int:
         return start
+    if isinstance(start, str) and _IN_THOUSANDS.fullmatch(start):
+        return int(re.sub(r"\D", "", start))
     try:
         return int(float(_as_list(restored(start))[0]))
     except (IndexError, TypeError, ValueError, OverflowError):  # only a hint: the text is searched

@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
-_OPENING = re.compile(r"""\[?\s*\{\s*['"]|\[\s*(['"\]]|-?\d|np\.|None|null)""")
+_OPENING = re.compile(r"""\s*(\{\s*['"]|\[\s*(\{\s*['"]|['"\]]|-?\d|np\.|None|null))""")
 _STRING = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 # NumPy prints `array(['a'], dtype=object)`, `np.int64(1)`, and `['a' 'b']` with no comma.
 _AS_NUMPY_PRINTS = re.compile(

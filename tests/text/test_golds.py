@@ -25,7 +25,9 @@ IDA, VOSS = Gold("Ida", 8), Gold("Voss", 12)
         ({"answer": "{'text': ['Ida', 'Voss'], 'answer_start': [8, 12]}"}, (IDA, VOSS)),
         ({"answers": None, "answer": "Ida", "answer_start": 8}, (IDA,)),
         ({"answers": [None, "Voss"], "answer_start": [None, 12]}, (VOSS,)),
+        ({"answer": " ['Ida'] ", "answer_start": " [8] "}, (IDA,)),
         ({"answer": 1902.0}, (Gold("1902"),)),
+        ({"answer": "Ida", "answer_start": "8.000"}, (IDA,)),
         ({"answer": "[1]"}, (Gold("[1]"),)),
         ({"answer": "[2] and [3]"}, (Gold("[2] and [3]"),)),
         ({"answer": None}, ()),
@@ -42,6 +44,11 @@ IDA, VOSS = Gold("Ida", 8), Gold("Voss", 12)
 )
 def test_answers_keep_their_offsets_in_every_shape(record, expected):
     assert parse_golds(record, [TEXT]) == expected
+
+
+@pytest.mark.parametrize("start", ["1,226", "1.226", "1\u202f226", "1'226", "1226.0", "1226.000"])
+def test_an_offset_is_read_as_a_spreadsheet_writes_it(start):
+    assert parse_golds({"answer": "Ida", "answer_start": start}, [TEXT]) == (Gold("Ida", 1226),)
 
 
 def test_a_word_for_null_that_is_in_the_passage_is_an_answer():
