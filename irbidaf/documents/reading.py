@@ -20,7 +20,8 @@ from irbidaf.documents.blocks import (
 from irbidaf.documents.cutting import cut_into_passages
 from irbidaf.documents.passages import Passage
 from irbidaf.errors import InputError
-from irbidaf.files import FilePath, as_text, open_local, require_utf8
+from irbidaf.files import FilePath, open_local, require_utf8
+from irbidaf.formats.sources import text_of
 from irbidaf.text.limits import LONG_RUN, MAX_TOKEN_CHARACTERS
 
 # The module that reads each suffix. It is imported, with its library, once such a file is met.
@@ -113,7 +114,8 @@ def read_document(path: FilePath) -> list[Passage]:
     if suffix in _UNREAD:
         raise InputError(f"{path}: {suffix} files are not read; save it as PDF or DOCX")
     if suffix not in _PACKED_FORMATS:
-        return read_text_document(require_utf8(as_text(io.BytesIO(content)).read(), path), path)
+        text = text_of(io.BufferedReader(io.BytesIO(content)), path, "UTF-8 text").read()
+        return read_text_document(require_utf8(text, path), path)
     return _read(_PACKED_FORMATS[suffix], content, path)
 
 

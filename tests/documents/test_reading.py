@@ -16,7 +16,7 @@ PAGE = [(72, 600, "It opens in May.")]
 LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O({'o' * 32})/U({'u' * 32})>>/ID[(a)(a)]"
 BAD_FILES = {
     "latin.txt": (b"fine\ncaf\xe9", ", line 2: not UTF-8"),
-    "wide.md": ("Tide".encode("utf-16-le"), ": not UTF-8"),
+    "wide.md": ("Tide".encode("utf-16-le"), ": this is UTF-16 text"),
     "long.txt": (
         b"a " * (MAX_PASSAGE_CHARACTERS // 2 + 1),
         ": the text passes the limit of 5,000,",
