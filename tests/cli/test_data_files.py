@@ -6,7 +6,6 @@ from allennlp.common import Params
 from irbidaf.archives.stored_models import read_stored
 from irbidaf.data.dataset_reader import ExtractiveQaReader
 from irbidaf.runs.config import compose
-from irbidaf.runs.fine_tuning import start_from
 from tests.configs import FOLDER, ROOT, SAMPLE
 from tests.support import PASSAGE, QUESTION, read_lines, write_lines
 
@@ -58,13 +57,14 @@ def test_a_validation_file_may_keep_the_usual_names():
     assert config["validation_dataset_reader"]["columns"] == {}
 
 
-def test_fine_tuning_does_not_inherit_the_parents_columns(monkeypatch):
+def test_fine_tuning_does_not_inherit_the_parents_columns(monkeypatch, tmp_path):
     parent = read_stored(path := str(ROOT / "fixtures/release/word_vectors.tar.gz"))
     for key in ("dataset_reader", "validation_dataset_reader"):
         parent.config[key]["columns"] = {"question": "old"}
     monkeypatch.setattr("irbidaf.runs.fine_tuning.read_stored", lambda _: parent)
-    own = {"model": {}, "trainer": {}, "dataset_reader": {"columns": {"question": "new"}}}
-    config = start_from(own, path)
+    overlay = "{dataset_reader+: {columns: {question: 'new'}}}"
+    (own := tmp_path / "own.jsonnet").write_text(f"(import '{FOLDER}/demo.jsonnet') + {overlay}")
+    config = compose(own, parent=path)
     assert config["dataset_reader"]["columns"] == {"question": "new"}
     assert "columns" not in config["validation_dataset_reader"]
 
