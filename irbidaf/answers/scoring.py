@@ -3,7 +3,8 @@
 import re
 import string
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 _ARTICLE = re.compile(r"\b(a|an|the)\b")
@@ -36,9 +37,9 @@ def compare(prediction: str, golds: Sequence[str], version_2: bool = False) -> t
 class Scorer:
     """Means over a data set, by SQuAD 2.0's rules if some question in it has no answer."""
 
-    def __init__(self) -> None:
+    def __init__(self, version_2: bool = False) -> None:
         self.count = 0
-        self._version_2 = False
+        self._version_2 = version_2
         self._sums = {False: [0.0, 0.0], True: [0.0, 0.0]}
 
     def add(self, prediction: str | None, golds: Sequence[str]) -> None:
@@ -55,3 +56,20 @@ class Scorer:
         """Exact match and F1, as fractions."""
         exact, f1 = self._sums[self._version_2]
         return exact / max(self.count, 1), f1 / max(self.count, 1)
+
+
+def best_threshold(gains: Iterable[tuple[float, float]]) -> tuple[float, float]:
+    """The no-answer threshold that gains the most over withholding every answer, and that gain.
+
+    Each question gives its `no_answer_probability`, and what answering it would gain. The threshold
+    lies midway between two of those, so that another batching's rounding does not cross it.
+    """
+    by_doubt = {0.0: 0.0}
+    for doubt, gain in gains:
+        by_doubt[doubt] = by_doubt.get(doubt, 0.0) + gain
+    total, choices = 0.0, []
+    for doubt, following in pairwise([*sorted(by_doubt), 1.0]):
+        total += by_doubt[doubt]
+        middle = (doubt + following) / 2
+        choices.append((middle if middle < following else doubt, total))
+    return max(choices, key=lambda choice: choice[1])

@@ -1,13 +1,16 @@
-"""Exact match and F1 during validation and `allennlp evaluate`."""
+"""Exact match and F1 during validation and `allennlp evaluate`. docs/usage.md explains the keys."""
 
 from collections.abc import Sequence
 
 from allennlp.training.metrics import Metric
 
 from irbidaf.answers.predictions import Prediction
-from irbidaf.answers.scoring import Scorer
+from irbidaf.answers.scoring import Scorer, best_threshold, compare
+from irbidaf.answers.thresholds import Thresholds
 from irbidaf.errors import InputError
 from irbidaf.text.queries import Query
+
+_USUAL = Thresholds(no_answer_threshold=0.5)
 
 
 class AnswerMetrics(Metric):
@@ -21,11 +24,14 @@ class AnswerMetrics(Metric):
             if query.example.answers is None:
                 self._unlabelled.append(query.example.id)
             else:
-                golds = query.example.gold_texts
-                self._scorer.add(prediction.get("best_span_str"), golds)
+                self._always_answering.add(
+                    prediction.get("best_span_str"), query.example.gold_texts
+                )
+                self._withholding.add(prediction, query.example.gold_texts)
 
     def get_metric(self, reset: bool = False) -> dict[str, float]:
-        scorer, unlabelled = self._scorer, self._unlabelled
+        scorer, withholding = self._always_answering, self._withholding
+        unlabelled = self._unlabelled
         if reset:
             self.reset()
             if unlabelled:
@@ -33,8 +39,44 @@ class AnswerMetrics(Metric):
                     f"the data being evaluated gives no answers for {len(unlabelled):,} questions, "
                     f"such as question {unlabelled[0]}, so it cannot be scored"
                 )
-        return dict(zip(("em", "f1"), scorer.means(), strict=True)) if scorer.count else {}
+        if withholding.unanswerable.count:
+            # AllenNLP asks after every batch, and the search looks at every question so far.
+            return withholding.means() | (withholding.best() if reset else {})
+        return _named(scorer) if scorer.count else {}
 
     def reset(self) -> None:
-        self._scorer = Scorer()
+        self._always_answering, self._withholding = Scorer(), _Withholding()
         self._unlabelled: list[object] = []
+
+
+class _Withholding:
+    """SQuAD 2.0's scores, for a model that keeps its doubtful answers to itself."""
+
+    def __init__(self) -> None:
+        self._all, self._answerable, self.unanswerable = (Scorer(version_2=True) for _ in range(3))
+        self._gains: list[tuple[float, float]] = []
+        self._f1_without_gains = 0.0
+
+    def add(self, prediction: Prediction, golds: Sequence[str]) -> None:
+        for scorer in (self._all, self._answerable if golds else self.unanswerable):
+            scorer.add(_USUAL.apply(prediction).get("best_span_str"), golds)
+        if (doubt := prediction.get("no_answer_probability")) is not None:
+            _, answered = compare(prediction["best_span_str"], golds, version_2=True)
+            _, withheld = compare("", golds, version_2=True)
+            self._gains.append((doubt, answered - withheld))
+            self._f1_without_gains += withheld
+
+    def means(self) -> dict[str, float]:
+        answerable = _named(self._answerable, "answerable_") if self._answerable.count else {}
+        return _named(self._all) | answerable | {"unanswerable_em": self.unanswerable.means()[0]}
+
+    def best(self) -> dict[str, float]:
+        if not self._gains:
+            return {}
+        threshold, gain = best_threshold(self._gains)
+        f1 = (self._f1_without_gains + gain) / self._all.count
+        return {"best_threshold": threshold, "best_threshold_f1": f1}
+
+
+def _named(scorer: Scorer, prefix: str = "") -> dict[str, float]:
+    return dict(zip((f"{prefix}em", f"{prefix}f1"), scorer.means(), strict=True))
