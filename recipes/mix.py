@@ -1,4 +1,4 @@
-"""Mixes the bundled rereader's training files, one for each stage, and its validation file."""
+"""Mixes the bundled rereader's training files, a share for each stage, and its validation file."""
 
 import argparse
 import json
@@ -10,7 +10,7 @@ from pathlib import Path
 from irbidaf.formats.shares import HELD_OUT, read_share, stable_hash
 from irbidaf.text.examples import Example
 
-STAGES = 6
+SHARES = 6
 _WITH_HEADING, _KEYWORDS, _NO_QUESTION_MARK = 0.25, 0.05, 0.15
 _FUNCTION_WORDS = re.compile(
     r"\b(what|which|is|are|was|were|do|does|did|the|a|an|of|has|have|had|to|in|for|that|be|been)\b",
@@ -36,9 +36,9 @@ def main() -> None:
     training += (e for path in options.others for e in read_share(path) if e.passages not in seen)
     options.output.mkdir(parents=True, exist_ok=True)
     _write(options.output / "validation.jsonl", map(_record, validation))
-    for stage in range(STAGES):
-        share = (e for e in training if stable_hash(e.question) % STAGES == stage)
-        _write(options.output / f"stage{stage + 1}.jsonl", _varied(share))
+    for number in range(SHARES):
+        share = (e for e in training if stable_hash(e.question) % SHARES == number)
+        _write(options.output / f"share{number + 1}.jsonl", _varied(share))
 
 
 def _record(example: Example) -> dict:
