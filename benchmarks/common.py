@@ -2,13 +2,16 @@
 
 import json
 import os
+import platform
 import random
+import re
 import subprocess
 import sys
 import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,6 +57,25 @@ def sample_paragraphs(examples: Iterable[Example], questions: int) -> list[Examp
     while groups and len(sample) < questions:
         sample += groups.pop()
     return sample
+
+
+def whole_articles(examples: Sequence[Example]) -> list[Example]:
+    """Each question with all the paragraphs of its article as one passage."""
+    paragraphs: dict[str | None, dict[str, None]] = defaultdict(dict)
+    for example in examples:
+        paragraphs[example.article][example.passages[0]] = None
+    articles = {title: ("\n\n".join(texts),) for title, texts in paragraphs.items()}
+    return [replace(example, passages=articles[example.article]) for example in examples]
+
+
+def processor() -> str:
+    """Its name, and whether it has the instructions that most change the speed of int8."""
+    info = Path("/proc/cpuinfo")
+    if not info.exists() or not (
+        name := re.search(r"model name\s*: (.*)", text := info.read_text())
+    ):
+        return platform.processor()
+    return f"{name[1]}, {'with' if 'vnni' in text else 'without'} VNNI"
 
 
 def write_squad(examples: Iterable[Example], path: Path) -> Path:

@@ -1,4 +1,4 @@
-"""The peer for answering: DistilBERT fine-tuned on SQuAD, as an int8 ONNX graph."""
+"""The peer for answering: DistilBERT fine-tuned on SQuAD, or another reader, in int8 ONNX."""
 
 import warnings
 from collections.abc import Sequence
@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
-from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
 from irbidaf.answers.spans import best_pair
@@ -16,14 +15,14 @@ _LONGEST_ANSWER = 30
 
 
 class DistilBert:
-    def __init__(self, folder: Path, threads: int) -> None:
-        graph = folder / "distilbert.int8.onnx"
+    def __init__(self, folder: Path, threads: int, model: str = MODEL) -> None:
+        graph = folder / f"{Path(model).name}.int8.onnx"
         if not graph.exists():
-            _export(graph)
+            _export(model, graph)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         self._session = onnxruntime.InferenceSession(graph, options)
-        self._tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
+        self._tokenizer = Tokenizer.from_file(str(graph.with_suffix(".json")))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(512, stride=128, strategy="only_second")
 
@@ -39,9 +38,10 @@ class DistilBert:
         for at in range(0, len(windows), batch_size):
             batch = windows[at : at + batch_size]
             ids = np.zeros((len(batch), len(batch[-1][1])), np.int64)
-            for row, (_, window) in zip(ids, batch, strict=True):
-                row[: len(window)] = window.ids
-            logits = self._session.run(None, {"ids": ids, "mask": (ids != 0).astype(np.int64)})
+            mask = np.zeros_like(ids)
+            for row, (_, window) in enumerate(batch):
+                ids[row, : len(window)], mask[row, : len(window)] = window.ids, 1
+            logits = self._session.run(None, {"ids": ids, "mask": mask})
             for (number, window), start, end in zip(batch, *logits, strict=True):
                 inside = slice(window.sequence_ids.index(1), len(window) - 1)
                 start, end, offsets = start[inside], end[inside], window.offsets[inside]
@@ -51,16 +51,16 @@ class DistilBert:
         return [text for _, text in best]
 
 
-def _export(path: Path) -> None:
+def _export(model: str, path: Path) -> None:
     import torch
     from onnxruntime.quantization import quantize_dynamic
-    from transformers import AutoModelForQuestionAnswering
+    from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 
     class Logits(torch.nn.Module):
         def __init__(self) -> None:
             super().__init__()
             self.model = AutoModelForQuestionAnswering.from_pretrained(
-                MODEL, attn_implementation="eager"
+                model, attn_implementation="eager"
             )
 
         def forward(self, ids: torch.Tensor, mask: torch.Tensor) -> tuple[torch.Tensor, ...]:
@@ -78,5 +78,7 @@ def _export(path: Path) -> None:
             dynamic_axes={name: {0: "batch", 1: "length"} for name in ("ids", "mask")},
             dynamo=False,
         )
-    quantize_dynamic(plain, path)
+    AutoTokenizer.from_pretrained(model).backend_tokenizer.save(str(path.with_suffix(".json")))
+    # As for our own graphs: the full range overflows on processors without VNNI.
+    quantize_dynamic(plain, path, per_channel=True, reduce_range=True)
     plain.unlink()

@@ -2,59 +2,95 @@
 
 import argparse
 import random
-from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
+from statistics import fmean
 
 from sklearn.metrics import roc_auc_score
 
 import irbidaf
-from benchmarks.common import percent_scores, print_header, print_row
+from benchmarks.common import percent_scores, print_header, print_row, whole_articles
 from irbidaf.answers.calibration import expected_calibration_error
+from irbidaf.answers.predictions import Prediction
 from irbidaf.answers.scoring import compare
+from irbidaf.answers.thresholds import Thresholds
 from irbidaf.formats.questions import read_examples
+from irbidaf.runtime.reader import Reader
 from irbidaf.text.examples import Example
+
+_ADDED_PASSAGES = (0, 4, 19)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("dev", metavar="DEV", help="SQuAD 1.1's dev file")
+    parser.add_argument("dev2", metavar="DEV2", nargs="?", help="SQuAD 2.0's")
     parser.add_argument("--model", help="an export or an archive (default: the bundled reader)")
-    parser.add_argument("--sample", type=int, default=1000, help="questions on whole articles")
+    parser.add_argument("--quick", action="store_true")
+    parser.add_argument("--sample", type=int, default=1000, help="questions for the dearer rows")
     parser.add_argument("--threads", type=int)
     options = parser.parse_args()
-    reader = irbidaf.load(options.model, threads=options.threads)
-    examples, generator = list(read_examples(options.dev)), random.Random(0)
-    articles: dict[str | None, dict[str, None]] = defaultdict(dict)
-    for example in examples:
-        articles[example.article][example.passages[0]] = None
-
-    def ask(asked: Sequence[Example], passages: Sequence[str]) -> list[dict]:
-        return list(reader.ask_many(zip((e.question for e in asked), passages, strict=True)))
-
+    reader = irbidaf.load(options.model, threads=options.threads, quick=options.quick)
     print_header(["Measure", "Value"])
-    own = ask(examples, [example.passages[0] for example in examples])
+    _answerable(reader, list(read_examples(options.dev)), options.sample)
+    if options.dev2:
+        _unanswerable(reader, list(read_examples(options.dev2)), options.sample)
+
+
+def _answerable(reader: Reader, examples: list[Example], size: int) -> None:
+    own, generator = list(reader.ask_many(examples)), random.Random(0)
     print_row(f"EM / F1, {len(examples):,} questions", percent_scores(examples, own))
-    right = [
-        compare(prediction["best_span_str"], example.gold_texts)[0]
-        for example, prediction in zip(examples, own, strict=True)
-    ]
-    error = expected_calibration_error([p["answers"][0]["score"] for p in own], right)
-    print_row("Expected calibration error", f"{error:.3f}")
+    print_row("Expected calibration error", _calibration_error(examples, own))
+
+    chosen = sorted(generator.sample(range(len(examples)), min(size, len(examples))))
+    articles = whole_articles(examples)
+    sample, given = [articles[n] for n in chosen], [own[n] for n in chosen]
+    print_row("EM / F1, the sample on paragraphs", percent_scores(sample, given))
+    print_row(
+        "EM / F1, the sample on whole articles", percent_scores(sample, reader.ask_many(sample))
+    )
 
     if own[0]["no_answer_probability"] is not None:
-        others = [
-            generator.choice([text for text in articles[e.article] if text != e.passages[0]])
-            for e in examples
-        ]
-        doubts = [prediction["no_answer_probability"] for prediction in own + ask(examples, others)]
-        area = roc_auc_score([0] * len(own) + [1] * len(own), doubts)
-        print_row("ROC AUC, own paragraph against another", f"{area:.3f}")
+        misplaced = []
+        for asked in map(examples.__getitem__, chosen):
+            others = {e.passages for e in examples if e.article == asked.article} - {asked.passages}
+            misplaced.append(replace(asked, passages=generator.choice(sorted(others))))
+        doubts = [p["no_answer_probability"] for p in (*given, *reader.ask_many(misplaced))]
+        area = roc_auc_score([0] * len(given) + [1] * len(given), doubts)
+        print_row("ROC AUC, own paragraph against another of its article", f"{area:.3f}")
 
-    chosen = sorted(generator.sample(range(len(examples)), min(options.sample, len(examples))))
-    sample = [examples[number] for number in chosen]
-    print_row("EM / F1, the sample on paragraphs", percent_scores(sample, [own[n] for n in chosen]))
-    whole = ask(sample, ["\n\n".join(articles[example.article]) for example in sample])
-    print_row("EM / F1, the sample on whole articles", percent_scores(sample, whole))
+
+def _unanswerable(reader: Reader, examples: list[Example], size: int) -> None:
+    guesses, generator = list(reader.ask_many(examples)), random.Random(0)
+    answers = list(map(Thresholds(no_answer_threshold=0.5).apply, guesses))
+    print_row("SQuAD 2.0 EM / F1, at a threshold of 0.5", percent_scores(examples, answers))
+    with_answer = [n for n, example in enumerate(examples) if example.answers]
+    without = [n for n, example in enumerate(examples) if not example.answers]
+    for name, half in (("with an answer", with_answer), ("without", without)):
+        print_row(name, percent_scores((examples[n] for n in half), (answers[n] for n in half)))
+    mix = with_answer + generator.sample(without, min(len(with_answer) // 2, len(without)))
+    error = _calibration_error([examples[n] for n in mix], [guesses[n] for n in mix])
+    print_row("Expected calibration error, with a third unanswerable", error)
+
+    sample = [examples[n] for n in generator.sample(without, min(size // 5, len(without)))]
+    elsewhere = [
+        sorted({e.passages[0] for e in examples if e.article != s.article}) for s in sample
+    ]
+    means = []
+    for count in _ADDED_PASSAGES:
+        padded = (
+            replace(example, passages=(*example.passages, *generator.sample(others, count)))
+            for example, others in zip(sample, elsewhere, strict=True)
+        )
+        means.append(f"{fmean(p['no_answer_probability'] for p in reader.ask_many(padded)):.3f}")
+    name = f"Mean no_answer_probability without an answer, with {_ADDED_PASSAGES} passages added"
+    print_row(name, ", ".join(means))
+
+
+def _calibration_error(examples: Sequence[Example], guesses: Sequence[Prediction]) -> str:
+    best = [guess["answers"][0] for guess in guesses]
+    right = [compare(a["text"], e.gold_texts)[0] for a, e in zip(best, examples, strict=True)]
+    return f"{expected_calibration_error([answer['score'] for answer in best], right):.3f}"
 
 
 if __name__ == "__main__":

@@ -76,6 +76,9 @@ def to_int8(model: onnx.ModelProto) -> onnx.ModelProto:
                     "DynamicQuantizeMatMul", inputs, node.output, domain="com.microsoft"
                 )
             )
+        elif node.op_type == "Add" and name in weights and _is_bias_of(nodes[-1], node, uses):
+            nodes[-1].input.extend(["", name])  # no zero point, and then the bias
+            nodes[-1].output[0] = node.output[0]
         elif node.op_type == "Gather" and name in large:
             rounded = quantise(weights[name])
             weights |= {name: rounded["rows"], name + SCALES: rounded["scales"][:, None]}
@@ -86,6 +89,12 @@ def to_int8(model: onnx.ModelProto) -> onnx.ModelProto:
     graph = helper.make_graph(nodes, "rereader", model.graph.input, model.graph.output, constants)
     opsets = [*model.opset_import, helper.make_opsetid("com.microsoft", 1)]
     return helper.make_model(graph, opset_imports=opsets, ir_version=model.ir_version)
+
+
+def _is_bias_of(product: onnx.NodeProto, addition: onnx.NodeProto, uses: list[str]) -> bool:
+    is_bare = product.op_type == "DynamicQuantizeMatMul" and len(product.input) == 3
+    added = addition.input[0].endswith(".bias") and addition.input[1] == product.output[0]
+    return is_bare and added and uses.count(product.output[0]) == 1
 
 
 def _scaled_rows(table: str, indices: str, output: str) -> list[onnx.NodeProto]:
