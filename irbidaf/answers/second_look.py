@@ -31,7 +31,7 @@ class _Pick(NamedTuple):
 
 
 class SecondLook(NamedTuple):
-    """docs/components.md explains the settings."""
+    """docs/rereading.md explains the settings."""
 
     coverage: float = 0.97
     max_words: int = 100

@@ -36,7 +36,7 @@ class Rereader(QuestionAnswerer):
     """In the `rereader` slot of an `ir_bidaf`, it reads the sentences that the first look picks.
 
     By itself, it reads every window whole. It trains on short excerpts either way.
-    docs/components.md explains the keys.
+    docs/rereading.md explains the keys.
     """
 
     def __init__(

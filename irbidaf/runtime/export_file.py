@@ -28,12 +28,15 @@ from irbidaf.files import FilePath, open_local, replacing
 
 FORMAT, VERSION = "irbidaf export", 2
 BUNDLED = Path(__file__).parents[1] / "bundled" / "reader.irbidaf"
+# A file of its own, so that training one stage again adds no second copy of the other to git.
+BUNDLED_REREADER = BUNDLED.with_name("rereader.zip")
 
 MANIFEST, NETWORK, CONFIG = "manifest.json", "network.onnx", "config.json"
 VOCABULARY, VECTORS, WEIGHTS = "vocabulary.json", "vectors.safetensors", "weights.safetensors"
 FIRST_LOOK = (NETWORK, VOCABULARY, VECTORS, CONFIG, WEIGHTS)
 REREADER_NETWORK, REREADER_CONFIG = "rereader/network.onnx", "rereader/config.json"
 REREADER_TOKENIZER = "rereader/tokenizer.json"
+SECOND_LOOK = (REREADER_NETWORK, REREADER_TOKENIZER, REREADER_CONFIG)
 
 # Reads one member.
 Members = Callable[[str], bytes]
@@ -73,6 +76,16 @@ def write_export(path: FilePath, settings: Mapping[str, Any], members: Mapping[s
 @contextmanager
 def open_export(path: FilePath) -> Iterator[tuple[dict[str, Any], Members]]:
     """The manifest and the members. A fault met inside the block is blamed on the file."""
+    with _open(path) as (manifest, read):
+        if Path(path).resolve() != BUNDLED.resolve() or not BUNDLED_REREADER.exists():
+            yield manifest, read
+            return
+        with _open(BUNDLED_REREADER) as (added, read_added):
+            yield manifest | added, lambda name: (read_added if name in SECOND_LOOK else read)(name)
+
+
+@contextmanager
+def _open(path: FilePath) -> Iterator[tuple[dict[str, Any], Members]]:
     try:
         with open_local(path) as raw, zipfile.ZipFile(raw) as file:
             manifest = json.loads(file.read(MANIFEST)) if MANIFEST in file.namelist() else None
