@@ -14,6 +14,7 @@ class PieceSpeller:
     """Calling it gives the ids of a word's first `MAX_PIECES` pieces, padded with 0."""
 
     def __init__(self, ids: Mapping[str, int], unknown: str) -> None:
+        self._arguments = ids, unknown
         self._unknown = ids[unknown]
         self._model = WordPiece(dict(ids), unk_token=unknown)
         # An uncased table has no such piece; it also expects accents to be stripped.
@@ -23,6 +24,9 @@ class PieceSpeller:
 
     def __call__(self, word: str) -> tuple[int, ...]:
         return self._cached(word)
+
+    def __reduce__(self) -> tuple[type, tuple[Mapping[str, int], str]]:
+        return type(self), self._arguments  # the cache does not pickle
 
     def _spell(self, word: str) -> tuple[int, ...]:
         normal = self._normalizer.normalize_str(word)[:_MAX_CHARACTERS]

@@ -1,4 +1,6 @@
 import gzip
+import pickle
+import re
 import zipfile
 
 import numpy as np
@@ -8,10 +10,14 @@ import torch
 from allennlp.data import Token, Vocabulary
 
 from irbidaf import InputError
+from irbidaf.data.dataset_reader import ExtractiveQaReader
 from irbidaf.data.indexers import WordPieceIndexer
+from irbidaf.data.tokenizers import UnicodeWordTokenizer
+from irbidaf.modules.embedders import word_pieces
 from irbidaf.modules.embedders.word_pieces import WordPieceVectors, read_piece_vectors
 from irbidaf.modules.embedders.word_vectors import WordVectors
-from tests.support import assert_close
+from tests.configs import evaluate
+from tests.support import PASSAGE, QUESTION, assert_close, tensors
 
 GLOVE = "the 1 2 3\ncafé 4 5 6\nrare 7 8 9\nmill 0.5 -1 0\n"
 FASTTEXT = "4 3\n" + GLOVE.replace("\n", " \n")
@@ -89,6 +95,32 @@ def test_the_whole_width_keeps_the_distances_between_pieces(bert):
     table = WordPieceVectors(vocab, original.size(1), bert).table
     a, b = (table[vocab.get_token_index(piece, "word_pieces")] for piece in "ab")
     assert_close((a - b).norm(), (original[5] - original[6]).norm())
+
+
+def test_a_word_piece_reader_pickles_after_it_has_been_used(bert):
+    WordPieceVectors(vocab := Vocabulary(), 8, bert)
+
+    def pieces(reader):
+        reader.apply_token_indexers(instance := reader.text_to_instance(QUESTION, PASSAGE))
+        return tensors([instance], vocab)["passage"]["tokens"]["pieces"]
+
+    reader = ExtractiveQaReader(UnicodeWordTokenizer(), {"tokens": WordPieceIndexer()})
+    before = pieces(reader)
+    assert torch.equal(pieces(pickle.loads(pickle.dumps(reader))), before)
+
+
+def test_the_shipped_word_pieces_are_downloaded_at_one_commit(bert, monkeypatch):
+    revisions = {}
+
+    def download(model, name, revision):
+        revisions[name] = revision
+        return f"{bert}/{name}"
+
+    monkeypatch.setattr(word_pieces, "hf_hub_download", download)
+    embedder = evaluate("reader")["model"]["text_field_embedder"]["token_embedders"]["tokens"]
+    WordPieceVectors(Vocabulary(), 8, embedder["pretrained_file"])
+    assert re.fullmatch("[0-9a-f]{40}", revisions["model.safetensors"])
+    assert revisions["tokenizer.json"] == revisions["model.safetensors"]
 
 
 def test_a_folder_that_is_no_hugging_face_model_is_named(tmp_path):

@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -48,6 +50,7 @@ def test_any_word_is_spelled_in_at_most_eight_pieces():
     spell = PieceSpeller({"?": 1, "cafe": 2, "##s": 3}, "?")
     assert spell("Cafés") == (2, 3, 0, 0, 0, 0, 0, 0)
     assert spell("cafe" + "s" * 500) == (2, 3, 3, 3, 3, 3, 3, 3)
+    assert pickle.loads(pickle.dumps(spell))("Cafés") == spell("Cafés")
     assert spell("xyz")[0] == spell("\u200b")[0] == 1
 
 
