@@ -1,17 +1,87 @@
-"""AllenNLP's checkpointer, but it passes over a checkpoint that was cut off in the writing."""
+"""AllenNLP's checkpointer, but a checkpoint is written whole, and only a whole one counts."""
 
+import logging
+import re
 import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+from types import SimpleNamespace
 from typing import Optional
 
-from allennlp.training import Checkpointer
+import torch
+from allennlp.common.util import is_distributed
+from allennlp.training import Checkpointer, Trainer
+from allennlp.training.trainer import TrainerCheckpoint
+
+from irbidaf.compat.trainer import RecoveringTrainer
+from irbidaf.compat.whole_files import save_state
+
+logger = logging.getLogger(__name__)
+
+Point = tuple[int, int]  # the epochs that are done, and the batches of the next one
+
+_FILE = re.compile(r"(?:model|training|worker)_state_e(\d+)_b(\d+)(?:_w\d+)?\.th")
 
 
 @Checkpointer.register("default", exist_ok=True)
 class WholeCheckpoints(Checkpointer):
-    def find_latest_checkpoint(self) -> Optional[tuple[str, str]]:
-        for point in sorted(self._find_all_checkpoints(), reverse=True):
-            paths = self._model_state_path(*point), self._training_state_path(*point)
-            # torch saves zip files, whose index is written last.
-            if all(map(zipfile.is_zipfile, paths)):
-                return paths
-        return None
+    """In a distributed run, each worker adds a small file with its callbacks' state."""
+
+    def save_checkpoint(self, trainer: Trainer) -> None:
+        if is_distributed() and isinstance(trainer, RecoveringTrainer):
+            save_state(trainer.callback_states(), self._worker_state_path(trainer.point))
+            self._count_from(trainer.point)  # AllenNLP does so in the primary alone
+        if (checkpoint := trainer.get_checkpoint_state()) is None:
+            return
+        point = _point_of(checkpoint)
+        save_state(checkpoint.model_state, self._model_state_path(*point))
+        save_state(checkpoint.trainer_state, self._training_state_path(*point))
+        # It finds both files there, and goes on to remove the older ones.
+        super().save_checkpoint(SimpleNamespace(get_checkpoint_state=lambda: checkpoint))
+
+    def load_checkpoint(self) -> Optional[TrainerCheckpoint]:
+        if self._is_primary:
+            for point in {point for point, _ in self._files()} - self._find_all_checkpoints():
+                logger.warning("Removing the checkpoint e%d_b%d, which was cut off", *point)
+                self._remove_checkpoint(*point)
+        if (checkpoint := super().load_checkpoint()) is None:
+            return None
+        self._count_from(point := _point_of(checkpoint))
+        if is_distributed():
+            if zipfile.is_zipfile(own := self._worker_state_path(point)):
+                checkpoint.trainer_state["callbacks"] = torch.load(own, map_location="cpu")
+            else:
+                logger.warning("There is no %s, so this worker takes the first one's state", own)
+        return checkpoint
+
+    def _count_from(self, point: Point) -> None:
+        self._last_save_num_epochs_completed, self._last_save_num_batches_in_epoch_completed = point
+
+    def _find_all_checkpoints(self) -> set[Point]:
+        # torch saves zip files, whose index is written last.
+        return {
+            point
+            for point, _ in self._files()
+            if zipfile.is_zipfile(self._model_state_path(*point))
+            and zipfile.is_zipfile(self._training_state_path(*point))
+        }
+
+    def _remove_checkpoint(self, epochs_completed: int, batches_in_epoch_completed: int) -> None:
+        for point, path in self._files():
+            if point == (epochs_completed, batches_in_epoch_completed):
+                path.unlink(missing_ok=True)
+
+    def _files(self) -> Iterator[tuple[Point, Path]]:
+        """AllenNLP would take the folder's name for part of a pattern."""
+        for path in Path(self._serialization_dir).glob("*.th"):
+            if match := _FILE.fullmatch(path.name):
+                yield (int(match[1]), int(match[2])), path
+
+    def _worker_state_path(self, point: Point) -> Path:
+        name = f"worker_state_e{point[0]}_b{point[1]}_w{self._rank}.th"
+        return Path(self._serialization_dir, name)
+
+
+def _point_of(checkpoint: TrainerCheckpoint) -> Point:
+    state = checkpoint.trainer_state
+    return state["epochs_completed"], state["batches_in_epoch_completed"]

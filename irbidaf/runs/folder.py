@@ -1,17 +1,16 @@
 """Tells whether a folder holds a new run, one to go on with, or one to leave alone."""
 
-import gzip
-import json
-import os
-import zlib
+import zipfile
 from pathlib import Path
 
 from allennlp.common import Params
 
 from irbidaf.archives.stored_models import Config
+from irbidaf.compat.unpacking import require_whole
+from irbidaf.compat.whole_files import ARCHIVE, METRICS
 from irbidaf.errors import InputError
 
-ARCHIVE, _CONFIG = "model.tar.gz", "config.json"
+_CONFIG = "config.json"
 
 
 def require_unfinished(run: Path) -> None:
@@ -27,17 +26,22 @@ def is_begun(run: Path) -> bool:
 
 def is_finished(run: Path) -> bool:
     # An interrupted run leaves an archive too, of its best epoch so far, but no final metrics.
-    return (run / "metrics.json").exists() and _is_whole(run / ARCHIVE)
+    return (run / METRICS).exists() and _is_whole(run / ARCHIVE)
 
 
 def has_weights(run: Path) -> bool:
-    return any(run.glob("*.th"))
+    return has_checkpoint(run) or any(run.glob("best*.th"))
+
+
+def has_checkpoint(run: Path) -> bool:
+    # A checkpoint's training state is written last.
+    return any(map(zipfile.is_zipfile, run.glob("training_state_*.th")))
 
 
 def prepare_to_recover(run: Path, config: Config) -> None:
     # A run that saved no weights has nothing to lose, so the mended command may take its place.
     if (run / "meta.json").exists() and not has_weights(run):
-        (run / _CONFIG).write_text(json.dumps(config))
+        Params(config).to_file(run / _CONFIG)
     old, new = Params.from_file(run / _CONFIG).as_flat_dict(), Params(config).as_flat_dict()
     if changed := sorted(key for key in old | new if old.get(key) != new.get(key)):
         raise InputError(
@@ -47,9 +51,8 @@ def prepare_to_recover(run: Path, config: Config) -> None:
 
 
 def _is_whole(archive: Path) -> bool:
-    """The archive is written last, and in place, so a run can be killed part of the way through."""
     try:
-        with gzip.open(archive) as file:
-            return file.seek(0, os.SEEK_END) > 0
-    except (OSError, EOFError, zlib.error):
+        require_whole(archive)
+    except InputError:
         return False
+    return True

@@ -34,9 +34,14 @@ class RandomState(TrainerCallback):
 
     def state_dict(self) -> dict[str, Any]:
         on_gpu = torch.cuda.is_initialized()
-        return {"cpu": torch.get_rng_state(), "gpu": torch.cuda.get_rng_state() if on_gpu else None}
+        return {
+            "cpu": torch.get_rng_state(),
+            "gpu": torch.cuda.get_rng_state() if on_gpu else None,
+            "python": self._before_validation,  # in case no batch of this epoch is left to train
+        }
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        self._before_validation = state_dict.get("python")
         torch.set_rng_state(state_dict["cpu"].cpu())
         if state_dict["gpu"] is not None and torch.cuda.is_available():
             torch.cuda.set_rng_state(state_dict["gpu"].cpu())

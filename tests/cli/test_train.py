@@ -1,6 +1,5 @@
 import json
 import shutil
-from pathlib import Path
 
 import pytest
 import torch
@@ -55,11 +54,11 @@ def test_an_interrupted_run_goes_on_from_its_last_whole_checkpoint(
 ):
     run, save = tmp_path / "run", torch.save
 
-    def interrupt(state, path):
-        if "training_state_e2" in str(path):
-            Path(path).write_bytes(b"PK")
+    def interrupt(state, file):
+        if "training_state_e2" in file.name:
+            file.write(b"PK")
             raise KeyboardInterrupt
-        save(state, path)
+        save(state, file)
 
     arguments = ["train", "fast", "--train", few_questions, "--vectors", bert, "--run", run]
     arguments += ["--overrides", '{"trainer.num_epochs": 3}']
