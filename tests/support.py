@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from unittest import mock
 
 import torch
-from allennlp.commands import parse_args
-from allennlp.commands.train import train_model
+from allennlp import commands
 from allennlp.common import Params
 from allennlp.data import Batch, DatasetReader, Vocabulary
 from allennlp.models import Model
@@ -28,14 +27,14 @@ def build(base, config, **extras):
 
 
 def train(config, folder, **options):
-    train_model(Params(copy.deepcopy(config)), folder, return_model=False, **options)
+    commands.train.train_model(Params(copy.deepcopy(config)), folder, return_model=False, **options)
     return folder / "model.tar.gz"
 
 
 def allennlp(*arguments):
     """Runs an `allennlp` command in this process, and gives what its function returns."""
     with mock.patch("sys.argv", ["allennlp", *map(str, arguments)]):
-        _, options = parse_args()
+        _, options = commands.parse_args()
     return options.func(options)
 
 

@@ -7,6 +7,7 @@ import argparse
 import logging
 import sys
 from pathlib import Path
+from typing import Any
 
 from irbidaf.cli.arguments import using_allennlp
 from irbidaf.cli.configs import ROOT
@@ -38,44 +39,52 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     with using_allennlp("train"):
-        from allennlp.commands.train import train_model
-        from allennlp.common import Params
-
         from irbidaf.archives.stored_models import register_parts
         from irbidaf.runs import folder as run_folder
         from irbidaf.runs.config import compose
+        from irbidaf.runs.lock import taking_over
 
-        run_folder.require_unfinished(options.run)
-        register_parts()
-        config = compose(
-            _find_config(options.config),
-            train=options.train,
-            dev=options.dev,
-            columns=options.columns,
-            vectors=options.vectors,
-            parent=options.parent,
-            overrides=options.overrides,
-        )
-        for name in _QUIET_FUNCTIONS:
-            logging.getLogger(name).addFilter(_is_worth_showing)
-        if begun := run_folder.is_begun(options.run):
-            run_folder.prepare_to_recover(options.run, config)
-        if run_folder.has_weights(options.run):
-            print("Going on from the last checkpoint. The epochs before it are only read through.")
-        try:
-            train_model(
-                Params(config),
-                options.run,
-                recover=begun,
-                include_package=["irbidaf.plugin"],
-                file_friendly_logging=not sys.stderr.isatty(),
-                return_model=False,
+        with taking_over(options.run):
+            run_folder.require_unfinished(options.run)
+            register_parts()
+            config = compose(
+                _find_config(options.config),
+                train=options.train,
+                dev=options.dev,
+                columns=options.columns,
+                vectors=options.vectors,
+                parent=options.parent,
+                overrides=options.overrides,
             )
-        except KeyboardInterrupt:
-            print("\nStopped. The same command goes on from the last checkpoint.", file=sys.stderr)
-            raise
+            _train(config, options.run)
     print(f"Wrote {options.run / run_folder.ARCHIVE}")
     return 0
+
+
+def _train(config: dict[str, Any], folder: Path) -> None:
+    from allennlp.common import Params
+
+    from irbidaf.runs import folder as run_folder
+    from irbidaf.runs.starting import train_without_lock
+
+    for name in _QUIET_FUNCTIONS:
+        logging.getLogger(name).addFilter(_is_worth_showing)
+    if begun := run_folder.is_begun(folder):
+        run_folder.prepare_to_recover(folder, config)
+    if run_folder.has_checkpoint(folder):
+        print("Going on from the last checkpoint. The epochs before it are only read through.")
+    try:
+        train_without_lock(
+            Params(config),
+            folder,
+            recover=begun,
+            include_package=["irbidaf.plugin"],
+            file_friendly_logging=not sys.stderr.isatty(),
+            return_model=False,
+        )
+    except KeyboardInterrupt:
+        print("\nStopped. The same command goes on from the last checkpoint.", file=sys.stderr)
+        raise
 
 
 def _is_worth_showing(record: logging.LogRecord) -> bool:

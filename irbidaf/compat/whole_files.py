@@ -4,6 +4,7 @@ It writes them in place, and writes the config and the vocabulary again at every
 kill or a full disk could cost a run the files that it already had.
 """
 
+import logging
 import os
 import shutil
 import tempfile
@@ -19,6 +20,8 @@ from allennlp.data import Vocabulary
 from allennlp.models import archival
 
 from irbidaf.files import FilePath, blaming, replacing
+
+logger = logging.getLogger(__name__)
 
 ARCHIVE, METRICS = "model.tar.gz", "metrics.json"
 
@@ -66,6 +69,7 @@ def _archive_model(
     )
     with _durably(target) as draft, inside:
         _stock_archive_model(folder, weights, draft, include_in_archive)
+    logger.info("The archive is %s", target)
     return str(target)
 
 

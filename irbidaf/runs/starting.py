@@ -1,0 +1,76 @@
+"""What happens before any run, whether `irbidaf train` or `allennlp train` starts it."""
+
+import logging
+import shutil
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+from allennlp.commands import train
+from allennlp.common import Params
+from allennlp.models import Model
+from allennlp.training import util
+
+from irbidaf.compat.error_reports import report_refusal
+from irbidaf.errors import InputError
+from irbidaf.files import FilePath
+from irbidaf.runs.folder import has_weights
+from irbidaf.runs.lock import taking_over
+from irbidaf.runs.readers import require_same_reading
+
+logger = logging.getLogger(__name__)
+
+# For a caller that has taken over the folder itself.
+train_without_lock = train.train_model
+_stock_prepare_folder = util.create_serialization_dir
+
+
+def _train_with_lock(
+    params: Params,
+    serialization_dir: FilePath,
+    recover: bool = False,
+    force: bool = False,
+    node_rank: int = 0,
+    *args: Any,
+    **kwargs: Any,
+) -> Model | None:
+    sys.excepthook = report_refusal
+    # A run's other machines may share the first one's folder.
+    with nullcontext() if node_rank else taking_over(Path(serialization_dir)):
+        return train_without_lock(
+            params, serialization_dir, recover, force, node_rank, *args, **kwargs
+        )
+
+
+def _prepare_folder(
+    params: Params, serialization_dir: FilePath, recover: bool, force: bool
+) -> None:
+    run = Path(serialization_dir)
+    going_on = recover and has_weights(run)
+    try:
+        require_same_reading(params.params)
+    except InputError as error:
+        if not going_on:
+            raise
+        logger.warning("%s", error)  # a begun run's config cannot be changed
+    if force and not recover and run.is_dir():
+        for path in list(run.iterdir()):  # AllenNLP would remove the folder, and with it the lock
+            _remove(path)
+        force = False
+    _stock_prepare_folder(params, serialization_dir, recover, force)
+    if recover and not going_on and params.params.get("distributed"):
+        # A distributed recovery reads the vocabulary, and the run may have stopped before that.
+        _remove(run / "vocabulary")
+        util.make_vocab_from_params(params.duplicate(), run)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+train.train_model = _train_with_lock
+util.create_serialization_dir = _prepare_folder
