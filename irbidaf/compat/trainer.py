@@ -55,7 +55,8 @@ class _Ledger(TrainerCallback):
         }
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
-        vars(self).update(state_dict)
+        self.losses, self.batches = state_dict["losses"], state_dict["batches"]
+        self.metrics, self.validated = state_dict["metrics"], state_dict["validated"]
 
 
 @contextmanager
