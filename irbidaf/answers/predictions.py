@@ -93,16 +93,25 @@ def _with_details(prediction: Prediction, ranking: Ranking) -> Prediction:
             ]
         )
 
-    start = join([window.start for window in ranking.logits])
-    end = join([window.end for window in ranking.logits])
+    def probabilities(rows: Sequence[Scores]) -> list[float]:
+        """As in the ranking, a window weighs as its odds of holding the answer."""
+        scores = join(
+            [
+                row if window.no_answer is None else row - log_sum_exp(row) - window.no_answer
+                for row, window in zip(rows, ranking.logits, strict=True)
+            ]
+        )
+        return np.exp(scores - log_sum_exp(scores)).tolist()
+
+    starts, ends, _ = zip(*ranking.logits, strict=True)
     prediction = prediction | {
         "question_tokens": list(query.question.words),
         "passage_tokens": list(query.passages[number].words),  # later questions share the original
         "token_offsets": query.passages[number].offsets.tolist(),
-        "span_start_logits": start.tolist(),
-        "span_start_probs": np.exp(start - log_sum_exp(start)).tolist(),
-        "span_end_logits": end.tolist(),
-        "span_end_probs": np.exp(end - log_sum_exp(end)).tolist(),
+        "span_start_logits": join(starts).tolist(),
+        "span_start_probs": probabilities(starts),
+        "span_end_logits": join(ends).tolist(),
+        "span_end_probs": probabilities(ends),
     }
     if ranking.attention:
         prediction["passage_question_attention"] = join(ranking.attention).tolist()

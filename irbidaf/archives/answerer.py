@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import torch
 from allennlp.common.util import lazy_groups_of
+from allennlp.models.archival import Archive
 
 from irbidaf.answers.predictions import Prediction
 from irbidaf.archives.stored_models import load_model
@@ -23,9 +24,13 @@ class ArchiveAnswerer:
     """Batches questions by the length of their passages."""
 
     def __init__(
-        self, path: FilePath, threads: int | None, max_answer_length: int | None, quick: bool
+        self,
+        path: FilePath | Archive,
+        threads: int | None,
+        max_answer_length: int | None,
+        quick: bool,
     ) -> None:
-        archive = load_model(path)
+        archive = path if isinstance(path, Archive) else load_model(path)
         for model in list(archive.model.modules()):
             if max_answer_length and isinstance(model, IrBidaf | Rereader):
                 model.span_decoder.max_answer_length = max_answer_length

@@ -16,6 +16,7 @@ _COMMANDS = (
     "answer",
     "score",
     "report",
+    "label",
     "train",
     "ensemble",
     "export",

@@ -83,6 +83,11 @@ class Output:
             with Path(folder, "output").open("rb") as whole, self.open() as file:
                 shutil.copyfileobj(whole, file)
 
+    def beside(self, suffix: str) -> Path | None:
+        """A place for a longer-lived draft. There is none beside a pipe or a device."""
+        is_special = os.path.exists(self._path) and not os.path.isfile(self._path)
+        return None if self._is_standard or is_special else Path(self._path + suffix)
+
     def announce(self) -> None:
         if not self._is_standard:
             print(f"Wrote {printable(self._name)}")

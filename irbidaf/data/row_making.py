@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from irbidaf.data.negatives import WindowIndex
-from irbidaf.data.training_rows import Row, Summary, answer_row
+from irbidaf.data.training_rows import Row, Summary, answer_row, with_label
 from irbidaf.text.queries import GoldSpan, Query
 from irbidaf.text.words import Words
 
@@ -26,9 +26,9 @@ def make_rows(queries: Iterable[Located], negatives: float, summary: Summary) ->
         answered = _answers_by_question(group)
         for query, gold in group:
             if gold is None:
-                yield next(WindowIndex([query]).closest(query, made=False))
+                yield with_label(next(WindowIndex([query]).closest(query, made=False)), query)
                 continue
-            yield answer_row(query, gold)
+            yield with_label(answer_row(query, gold), query)
             count = int(negatives + generator.random())
             if index and count:
                 places = answered[query.example.question]

@@ -3,13 +3,18 @@
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from irbidaf.errors import InputError
 from irbidaf.text.queries import GoldSpan, Query
+from irbidaf.text.teacher_labels import TeacherLabel
 from irbidaf.text.words import Words
 
 logger = logging.getLogger(__name__)
+
+_ON_TEACHERS_WORD = "on a teacher's word alone"
+_USUAL = {"used", "negatives made", _ON_TEACHERS_WORD}
 
 
 class Row(NamedTuple):
@@ -23,6 +28,7 @@ class Row(NamedTuple):
     # A negative that we made, as opposed to an unanswerable question in the data.
     made: bool = False
     heading: str = ""
+    teacher: TeacherLabel | None = None
 
 
 class Summary(Counter[str]):
@@ -33,7 +39,7 @@ class Summary(Counter[str]):
         if self["used"] == self["unanswerable"]:
             raise InputError(f"{path}: no answer can be trained on: {counts or 'no questions'}")
         # A warning, so that repairs and losses show even where the log is quiet.
-        level = logging.INFO if self.keys() <= {"used", "negatives made"} else logging.WARNING
+        level = logging.INFO if self.keys() <= _USUAL else logging.WARNING
         logger.log(level, "%s: %s", path, counts)
 
 
@@ -44,7 +50,7 @@ def usable_queries(
     max_question_length: int | None = None,
 ) -> Iterator[tuple[Query, GoldSpan | None]]:
     """The queries that can be trained on, each with its answer's place unless it has no answer."""
-    for query in queries:
+    for query in map(_with_teachers_answer, queries):
         example, gold = query.example, query.gold_span()
         if example.error:
             summary["left out (empty, or past the limits)"] += 1
@@ -58,11 +64,31 @@ def usable_queries(
             summary["left out (over max_question_length)"] += 1
         else:
             summary["used"] += 1
+            if example.teacher and example.teacher.stands_alone:
+                summary[_ON_TEACHERS_WORD] += 1
             if gold is None:
                 summary["unanswerable"] += 1
             elif gold.repaired:
                 summary["offsets repaired"] += 1
             yield query, gold
+
+
+def _with_teachers_answer(query: Query) -> Query:
+    """Where there are no gold answers, the teacher's picks the window, the crop and the span."""
+    example, label = query.example, query.example.teacher
+    if label is None or example.answers is not None:
+        return query
+    answers, label = label.answers(example.passages), replace(label, stands_alone=True)
+    return replace(query, example=replace(example, answers=answers, teacher=label))
+
+
+def with_label(row: Row, query: Query) -> Row:
+    """A label speaks of one passage, and of an unanswerable question only if it can say so."""
+    label = query.example.teacher
+    if label is None or row.passage is not query.passages[label.passage]:
+        return row
+    is_blind = label.no_answer_probability is None and not row.has_answer
+    return row if is_blind else row._replace(teacher=label)
 
 
 def answer_row(query: Query, gold: GoldSpan) -> Row:

@@ -1,16 +1,15 @@
 """Finds the rereader that a user names, and makes an export's second stage of it."""
 
 import json
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from allennlp.common import Params
-from allennlp.data import Vocabulary
 from allennlp.models import Model
 
 from irbidaf.answers.calibration import Calibration
 from irbidaf.answers.excerpts import Excerpt
+from irbidaf.archives.hugging_face_readers import trained_rereader
 from irbidaf.archives.stored_models import Config, StoredModel, read_stored
 from irbidaf.errors import InputError
 from irbidaf.export import transformer_graph
@@ -31,17 +30,9 @@ _QUESTIONS = ["Who designed the mill?", "How wide is the wheel?", "When?", "What
 
 def find_rereader(name: str) -> tuple[Rereader, Config]:
     """The rereader of one of our models, or else a Hugging Face reader, and its config."""
-    path = Path(export_file.model_path(name))
-    is_ours = path.is_file() or (path / "meta.json").is_file() or name.endswith((".gz", ".irbidaf"))
-    if is_ours:
-        return stored_rereader(read_stored(path), name)
-    rereader = Rereader(Vocabulary(), str(path) if path.is_dir() else name)
-    if not rereader.transformer.has_trained_head:
-        raise InputError(
-            f"{name}: this model was not trained to answer questions; train it first, as the "
-            "model.pretrained_file of the config `rereader`"
-        )
-    return rereader.eval(), {"type": "rereader"}
+    if export_file.is_ours(name):
+        return stored_rereader(read_stored(export_file.model_path(name)), name)
+    return trained_rereader(name), {"type": "rereader"}
 
 
 def stored_rereader(stored: StoredModel, name: FilePath) -> tuple[Rereader, Config]:

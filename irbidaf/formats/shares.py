@@ -78,7 +78,10 @@ def _read_split(
         round(len(groups) * _HELD_OUT_SHARE),
         min(round(len(groups) * _SMALL_FILE_SHARE), _SMALL_FILE_GROUPS),
     )
+    kept_back = set(groups[:count])
     for example in read(path, top_k, columns):
+        if example.answers is None and example.teacher and key(example) in kept_back:
+            continue  # it would teach the passages that validation reads
         # Validation could not score an unlabelled question; training counts it as left out.
         if (example.answers is not None and key(example) < groups[count]) == held_out:
             yield example

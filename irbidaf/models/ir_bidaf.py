@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Optional
 
-import torch.nn.functional as F
+import numpy as np
 from allennlp.common import Lazy
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import TextFieldTensors, Vocabulary
@@ -31,6 +31,7 @@ from irbidaf.modules.text_batch import TextBatch, mask_scores
 from irbidaf.text.features import EXACT
 from irbidaf.text.queries import Query
 from irbidaf.training.losses import CrossEntropy, SpanLoss
+from irbidaf.training.teaching import Lesson, Teaching, batch_loss
 
 # Outside training, windows go through the network this many words at a time, to bound memory.
 _WORDS_PER_PASS = 8_192
@@ -61,6 +62,7 @@ class IrBidaf(QuestionAnswerer):
         span_decoder: Optional[SpanDecoder] = None,
         initializer: Optional[InitializerApplicator] = None,
         rereader: Optional[Model] = None,
+        teacher_weight: float = 0.0,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -85,6 +87,9 @@ class IrBidaf(QuestionAnswerer):
         if rereader is not None and not isinstance(rereader, Rereader):
             raise ConfigurationError('model.rereader.type must be "rereader"')
         self.rereader = rereader
+        self.teaching = Teaching(teacher_weight)
+        if rereader is not None and not rereader.teaching.weight:
+            rereader.teaching = self.teaching
 
         self.span_loss = span_loss or CrossEntropy()
         self.span_decoder = span_decoder or BestPair()
@@ -176,18 +181,19 @@ class IrBidaf(QuestionAnswerer):
         losses = []
         if self._first_look_learns():
             outputs = self.read(self.embed(passage), self.embed(question))
-            losses.append(self._loss(outputs, span, passage[FEATURES][FEATURES]))
+            words = (np.arange(row.start, row.end) for row in rows or ())
+            lesson = self.teaching.lesson(rows, words, outputs.start)
+            losses.append(self._loss(outputs, span, passage[FEATURES][FEATURES], lesson))
         if self.rereader is not None and any(w.requires_grad for w in self.rereader.parameters()):
             losses.append(self.rereader.loss(rows))
         return sum(losses[1:], losses[0])
 
-    def _loss(self, outputs: WindowOutputs, span: Tensor, features: Tensor) -> Tensor:
+    def _loss(
+        self, outputs: WindowOutputs, span: Tensor, features: Tensor, lesson: Lesson | None = None
+    ) -> Tensor:
         held = span[:, 0] >= 0
-        total = self.span_loss(outputs.start[held], outputs.end[held], span[held], features[held])
-        if outputs.no_answer is None:
-            return total.sum() / held.sum().clamp(min=1)
-        no_answer = F.binary_cross_entropy_with_logits(outputs.no_answer, (~held).float())
-        return total.sum() / len(span) + no_answer
+        gold = self.span_loss(outputs.start[held], outputs.end[held], span[held], features[held])
+        return batch_loss((outputs.start, outputs.end, outputs.no_answer), held, gold, lesson)
 
     def _look_again(self, readings: list[Reading]) -> list[Reading]:
         return readings if self.rereader is None else self.rereader.look_again(readings)

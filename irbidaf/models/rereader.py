@@ -5,7 +5,6 @@ from typing import Any, Optional
 
 import numpy as np
 import torch
-import torch.nn.functional as F
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from allennlp.models import Model
@@ -25,6 +24,8 @@ from irbidaf.modules.pointers.span_decoder import BestPair, SpanDecoder
 from irbidaf.modules.span_transformer import SpanTransformer
 from irbidaf.text.queries import Query
 from irbidaf.text.windows import Window
+from irbidaf.training.losses import negative_log_likelihood
+from irbidaf.training.teaching import Teaching, batch_loss
 
 _USUAL = SecondLook()
 # The logit of a word that did not fit into the transformer.
@@ -46,6 +47,7 @@ class Rereader(QuestionAnswerer):
         num_layers: Optional[int] = None,
         dropout: float = 0.0,
         train_embeddings: bool = False,
+        teacher_weight: float = 0.0,
         coverage: float = _USUAL.coverage,
         max_words: int = _USUAL.max_words,
         max_excerpts: int = _USUAL.max_excerpts,
@@ -60,6 +62,7 @@ class Rereader(QuestionAnswerer):
                 "a rereader's coverage must be above 0 and at most 1, its first_look_weight at "
                 "least 0 and below 1, and its max_excerpts at least 1"
             )
+        self.teaching = Teaching(teacher_weight)
         self.second_look = SecondLook(coverage, max_words, max_excerpts, first_look_weight)
         self.transformer = SpanTransformer(vocab, pretrained_file, num_layers, dropout)
         self.transformer.network.get_input_embeddings().requires_grad_(train_embeddings)
@@ -96,9 +99,9 @@ class Rereader(QuestionAnswerer):
         start, end, no_answer = read_pairs(self.transformer, pairs)
         span = torch.tensor(list(map(_place, rows, pairs)), device=start.device)
         held = span[:, 0] >= 0
-        total = F.cross_entropy(start[held], span[held, 0], reduction="sum")
-        total = total + F.cross_entropy(end[held], span[held, 1], reduction="sum")
-        return total / len(rows) + F.binary_cross_entropy_with_logits(no_answer, (~held).float())
+        gold_losses = negative_log_likelihood(start[held], end[held], span[held])
+        lesson = self.teaching.lesson(rows, (pair.words for pair in pairs), start)
+        return batch_loss((start, end, no_answer), held, gold_losses, lesson)
 
     def look_again(self, readings: Sequence[Reading]) -> list[Reading]:
         return self.second_look(readings, self.encode, self.reread)

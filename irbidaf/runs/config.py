@@ -9,7 +9,7 @@ from allennlp.common.params import evaluate_snippet, with_overrides
 from allennlp.training import GradientDescentTrainer
 
 from irbidaf.archives.stored_models import Config
-from irbidaf.documents.question_files import read_labelled
+from irbidaf.documents.question_files import read_labelled, read_share
 from irbidaf.errors import InputError
 from irbidaf.formats.columns import Columns
 from irbidaf.formats.shares import HELD_OUT, TRAIN
@@ -50,6 +50,7 @@ def compose(
     except ValueError as error:
         raise InputError(str(error)) from None
     _check_trainer(config["trainer"])
+    _prepare_for_teacher(config)
     if dev:  # validation would meet a fault only after an epoch
         reader = config.get("validation_dataset_reader") or config["dataset_reader"]
         list(read_labelled(dev, reader.get("columns")))
@@ -70,6 +71,18 @@ def _check_trainer(trainer: Config) -> None:
         raise InputError(
             'trainer.use_amp needs a GPU, and there is none; a CPU has the "cpu_bfloat16" callback'
         )
+
+
+def _prepare_for_teacher(config: Config) -> None:
+    model, reader, path = config["model"], config["dataset_reader"], config["train_data_path"]
+    if not any(stage.get("teacher_weight") for stage in (model, model.get("rereader") or {})):
+        return
+    if not any(example.teacher for example in read_share(path, columns=reader.get("columns"))):
+        raise InputError(
+            f"{path}: teacher_weight is set, but no question has a teacher's label; "
+            "train on the file that `irbidaf label` writes"
+        )
+    config["dataset_reader"] = reader | {"keep_text": True}
 
 
 def _for_both_readers(overrides: Config) -> Config:

@@ -43,7 +43,9 @@ def start_from(plain: Config, tuned: Config, path: str) -> Config:
     for key, reader in readers.items():  # they name the fields of the new data, not the parent's
         reader.pop("columns", None)
         reader |= {name: value for name, value in config.get(key, {}).items() if name == "columns"}
+    wanted = config["model"]
     config = (_for_rereader if kind == "rereader" else _for_both_stages)(config, stored, readers)
+    config["model"] = _taught_as(wanted, config["model"])
     config["model"]["initializer"] = {
         "regexes": [[inherited, {"type": "from_model", "path": path}]]
     }
@@ -83,6 +85,14 @@ def _for_both_stages(config: Config, stored: Config, readers: Config) -> Config:
     groups = [*(optimizer.get("parameter_groups") or ()), [[f"^{_REREADER}"], gentle]]
     config = _with(config, "trainer", optimizer=optimizer | {"parameter_groups": groups})
     return _with(config, "dataset_reader", keep_text=True)
+
+
+def _taught_as(wanted: Config, model: Config) -> Config:
+    """With the config's teacher weights. That the parent had some says nothing of the new data."""
+    model = {key: value for key, value in model.items() if key != "teacher_weight"}
+    if model.get("rereader"):
+        model["rereader"] = _taught_as(wanted.get("rereader") or {}, model["rereader"])
+    return model | {key: value for key, value in wanted.items() if key == "teacher_weight"}
 
 
 def _freeze(config: Config, names: str) -> Config:

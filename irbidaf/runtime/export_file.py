@@ -47,6 +47,13 @@ def model_path(name: FilePath | None) -> FilePath:
     return BUNDLED if name is None or name == "bundled" else Path(name).expanduser()
 
 
+def is_ours(name: str) -> bool:
+    """False for what should be a Hugging Face model's name or folder."""
+    path = Path(model_path(name))
+    is_run = any((path / own).is_file() for own in ("meta.json", "model.tar.gz"))
+    return path.is_file() or is_run or name.endswith((".gz", ".irbidaf"))
+
+
 def is_export(path: FilePath) -> bool:
     """True for an export, and false for what should be an AllenNLP archive or a run's folder."""
     if Path(path).is_dir():

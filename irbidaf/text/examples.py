@@ -9,6 +9,7 @@ from irbidaf.errors import InputError
 from irbidaf.text.golds import Gold, parse_golds
 from irbidaf.text.limits import refusal
 from irbidaf.text.records import OBJECTS, describe, field, record_id
+from irbidaf.text.teacher_labels import TeacherLabel, parse_label
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,7 @@ class Example:
     headings: tuple[str, ...] = ()
     # The other keys of each passage that was given as a mapping. Empty when none was.
     metas: tuple[Mapping[str, Any] | None, ...] = ()
+    teacher: TeacherLabel | None = None
 
     def heading(self, passage: int) -> str:
         return self.headings[passage] if self.headings else ""
@@ -58,7 +60,23 @@ def parse_example(record: Any, top_k: int = 1, with_answers: bool = True) -> Exa
         error=refusal(question, passages),
         headings=headings if any(headings) else (),
         metas=metas if any(meta is not None for meta in metas) else (),
+        teacher=parse_label(record, passages) if with_answers else None,
     )
+
+
+def to_record(example: Example) -> dict[str, Any]:
+    """The question as flat training data, which `parse_example` reads back."""
+    record = {"id": example.id, "title": example.article, "question": example.question}
+    if len(example.passages) == 1:
+        record |= {"heading": example.heading(0) or None, "context": example.passages[0]}
+    else:
+        record["passages"] = [
+            {"heading": heading, "text": text} if (heading := example.heading(number)) else text
+            for number, text in enumerate(example.passages)
+        ]
+    if example.answers is not None:
+        record["answers"] = [{"text": text, "answer_start": at} for text, at in example.answers]
+    return {key: value for key, value in record.items() if value is not None}
 
 
 def parse_request(record: Any, top_k: int = 1) -> Example:

@@ -25,7 +25,7 @@ class SpanLoss(nn.Module, Registrable):
         raise NotImplementedError
 
 
-def _negative_log_likelihood(start: Tensor, end: Tensor, span: Tensor) -> Tensor:
+def negative_log_likelihood(start: Tensor, end: Tensor, span: Tensor) -> Tensor:
     return F.cross_entropy(start, span[:, 0], reduction="none") + F.cross_entropy(
         end, span[:, 1], reduction="none"
     )
@@ -36,7 +36,7 @@ class CrossEntropy(SpanLoss):
     """`-log p_start(first) - log p_end(last)`"""
 
     def forward(self, start: Tensor, end: Tensor, span: Tensor, features: Tensor) -> Tensor:
-        return _negative_log_likelihood(start, end, span)
+        return negative_log_likelihood(start, end, span)
 
 
 @SpanLoss.register("policy_gradient")
@@ -53,7 +53,7 @@ class PolicyGradient(SpanLoss):
         self._weight = weight
 
     def forward(self, start: Tensor, end: Tensor, span: Tensor, features: Tensor) -> Tensor:
-        cross_entropy = _negative_log_likelihood(start, end, span)
+        cross_entropy = negative_log_likelihood(start, end, span)
         if not self.training or not len(span):
             return cross_entropy
         first = start.softmax(-1).multinomial(1)
@@ -66,7 +66,7 @@ class PolicyGradient(SpanLoss):
                 features.tolist(), sample.tolist(), best, span.tolist(), strict=True
             )
         ]
-        policy = start.new_tensor(advantage) * _negative_log_likelihood(start, following, sample)
+        policy = start.new_tensor(advantage) * negative_log_likelihood(start, following, sample)
         return self._weight * policy + (1 - self._weight) * cross_entropy
 
 

@@ -86,6 +86,14 @@ def test_answers_from_overlapping_windows_are_ranked_and_apart(length, size, see
     assert len(prediction["span_start_probs"]) == length
 
 
+def test_in_the_details_a_window_weighs_as_its_odds_of_holding_the_answer():
+    query = query_of("a b c d", size=2, details=True)
+    doubted, trusted = window([50, 50], [10, 30], np.log(2)), window([3, 1], [1, 1], -np.log(2))
+    prediction = answer(query, doubted, trusted)
+    assert prediction["span_start_probs"] == pytest.approx([0.1, 0.1, 0.6, 0.2])
+    assert prediction["span_end_probs"] == pytest.approx([0.05, 0.15, 0.4, 0.4])
+
+
 def test_the_text_is_empty_only_past_the_threshold():
     prediction = answer(query_of("Ada"), window([1.0], [1.0], np.log(4)))
     assert Thresholds().apply(prediction) == Thresholds(0.81).apply(prediction) == prediction
