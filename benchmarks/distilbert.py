@@ -27,6 +27,12 @@ class DistilBert:
         self._tokenizer.enable_truncation(512, stride=128, strategy="only_second")
 
     def answer(self, pairs: Sequence[tuple[str, str]], batch_size: int) -> list[str]:
+        return [text for _, text in self.scored_answers(pairs, batch_size)]
+
+    def scored_answers(
+        self, pairs: Sequence[tuple[str, str]], batch_size: int
+    ) -> list[tuple[float, str]]:
+        """Each pair's answer, after the sum of its two logits."""
         windows = [
             (number, window)
             for number, pair in enumerate(pairs)
@@ -48,7 +54,7 @@ class DistilBert:
                 first, last = best_pair(start, end, _LONGEST_ANSWER)
                 text = pairs[number][1][offsets[first][0] : offsets[last][1]]
                 best[number] = max(best[number], (start[first] + end[last], text))
-        return [text for _, text in best]
+        return best
 
 
 def _export(model: str, path: Path) -> None:
