@@ -5,8 +5,6 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
-from tqdm import tqdm
-
 # Unicode's Bidi_Control characters, which reorder the text around them.
 _REORDERING = "\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"
 _CONTROL = re.compile(f"[\x00-\x1f\x7f-\x9f\ud800-\udfff{_REORDERING}]")
@@ -29,6 +27,11 @@ def marked_answer(context: str, start: int, end: int, bold: bool = False) -> str
     return printable(before).lstrip() + answer + printable(after).rstrip()
 
 
-def with_progress(predictions: Iterable[Any], total: int | None) -> Iterable[Any]:
+def with_progress(
+    items: Iterable[Any], total: int | None, unit: str = "question", delay: float = 0
+) -> Iterable[Any]:
+    """The bar stays hidden for `delay` seconds."""
+    from tqdm import tqdm
+
     interval = 0.2 if sys.stderr.isatty() else 10
-    return tqdm(predictions, total=total, unit="question", mininterval=interval)
+    return tqdm(items, total=total, unit=unit, mininterval=interval, miniters=1, delay=delay)

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from irbidaf.cli.display import printable
+from irbidaf.cli.display import printable, with_progress
 from irbidaf.documents.collection import Collection
 from irbidaf.errors import InputError
 from irbidaf.files import blaming
@@ -20,10 +20,7 @@ def open_with_progress(paths: Sequence[str]) -> Collection:
 
 
 def files_with_progress(files: Sequence[Path]) -> Iterable[Path]:
-    from tqdm import tqdm
-
-    interval = 0.2 if sys.stderr.isatty() else 10
-    return tqdm(files, unit="file", delay=_QUIET_SECONDS, mininterval=interval, miniters=1)
+    return with_progress(files, len(files), "file", _QUIET_SECONDS)
 
 
 def report_skipped(faults: Iterable[str]) -> None:
@@ -36,6 +33,7 @@ def find_files(paths: Sequence[str]) -> list[Path]:
     from irbidaf.documents.index_folder import is_index
     from irbidaf.documents.reading import find_documents
 
+    paths = list(map(os.path.expanduser, paths))
     for path in paths:
         with blaming(path):
             os.stat(path)

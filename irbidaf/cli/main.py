@@ -37,7 +37,8 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     )
     parser.add_argument("--version", action="version", version=f"irbidaf {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name in _COMMANDS:
+    chosen, *rest = (sys.argv[1:] if arguments is None else arguments) or [""]
+    for name in [chosen] if chosen in _COMMANDS else _COMMANDS:  # none waits for another's imports
         module = import_module(f"irbidaf.cli.{name}")
         description = module.__doc__ or ""
         command = commands.add_parser(
@@ -45,9 +46,8 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         )
         module.add_arguments(command)
         command.set_defaults(command=module.run)
-    name, *rest = (sys.argv[1:] if arguments is None else arguments) or [""]
-    if name in commands.choices:  # only a command's own parser takes options among the files
-        return commands.choices[name].parse_intermixed_args(rest)
+    if chosen in commands.choices:  # only a command's own parser takes options among the files
+        return commands.choices[chosen].parse_intermixed_args(rest)
     return parser.parse_args(arguments)
 
 
