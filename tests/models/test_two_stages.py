@@ -71,7 +71,8 @@ def test_a_new_rereader_leaves_the_first_look_as_it_was(archive, reader_archive)
 def test_an_export_answers_as_its_archive_does(archive, int8, agreement, gap, tmp_path):
     export(archive, tmp_path / "two.irbidaf", int8)
     both = zip(answers_of(archive), answers_of(tmp_path / "two.irbidaf"), strict=True)
-    same = [(a, b) for a, b in both if spans(a)[0] == spans(b)[0]]
+    # By text, since the repeats in the long passage tie.
+    same = [(a, b) for a, b in both if a["best_span_str"] == b["best_span_str"]]
     assert len(same) >= agreement * len(PAIRS)
     assert np.mean([abs(scores(a)[0] - scores(b)[0]) for a, b in same]) < gap
     for a, b in same:
