@@ -5,7 +5,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 SAMPLE := fixtures/sample
 DEMO := runs/demo
-SETTINGS := CONFIG TRAIN RUN DEV VECTORS FROM OVERRIDES PYTHON
+SETTINGS := CONFIG TRAIN RUN DEV VECTORS FROM QUICK OVERRIDES PYTHON
 GIVEN := $(foreach name,$(.VARIABLES),$(if $(filter command,$(origin $(name))),$(name)))
 UNKNOWN := $(filter-out $(SETTINGS),$(GIVEN))
 
@@ -30,7 +30,7 @@ test: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	OMP_WAIT_POLICY=passive $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 # The values reach the shell through the environment, so their quotes and spaces survive.
 train: $(INSTALLED)
@@ -38,7 +38,7 @@ train: $(INSTALLED)
 	$(if $(UNKNOWN),$(error $(UNKNOWN): not one of $(SETTINGS)))
 	@$(BIN)/irbidaf train "$(CONFIG)" --run "$$RUN" $(if $(TRAIN),--train "$$TRAIN") \
 		$(if $(DEV),--dev "$$DEV") $(if $(VECTORS),--vectors "$$VECTORS") \
-		$(if $(FROM),--from "$$FROM") $(if $(OVERRIDES),--overrides "$$OVERRIDES")
+		$(if $(FROM),--from "$$FROM") $(if $(QUICK),--quick) $(if $(OVERRIDES),--overrides "$$OVERRIDES")
 
 install: $(INSTALLED)
 

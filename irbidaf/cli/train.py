@@ -34,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_columns(parser)
     add("--vectors", metavar="PATH", help="word vectors, or for word pieces a Hugging Face model")
     add("--from", dest="parent", metavar="MODEL", help='an archive, an export, or "bundled"')
+    add("--quick", action="store_true", help="start from that model's first look alone")
     add("--overrides", metavar="JSON", default="{}", help="dotted keys, as for `allennlp train`")
 
 
@@ -54,6 +55,7 @@ def run(options: argparse.Namespace) -> int:
                 columns=options.columns,
                 vectors=options.vectors,
                 parent=options.parent,
+                quick=options.quick or run_folder.trains_one_stage(options.run),
                 overrides=options.overrides,
             )
             _train(config, options.run)

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from transformers import AutoConfig, AutoModelForQuestionAnswering, AutoTokenizer
 
 from irbidaf.errors import InputError
+from irbidaf.modules.revisions import REVISIONS
 
 # Its one entry is the network's config and tokenizer. The vocabulary is what AllenNLP stores beside
 # the weights, so it follows them into archives, ensembles and fine-tuning.
@@ -62,13 +63,17 @@ class SpanTransformer(nn.Module):
         return outputs.start_logits, outputs.end_logits
 
     def _download(self, name: str, num_layers: Optional[int], dropout: float) -> None:
+        revision = REVISIONS.get(name, "main")
         try:
-            config = AutoConfig.from_pretrained(name, trust_remote_code=False)
-            tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+            config = AutoConfig.from_pretrained(name, revision=revision, trust_remote_code=False)
+            tokenizer = AutoTokenizer.from_pretrained(
+                name, revision=revision, trust_remote_code=False
+            )
             self.tokenizer = tokenizer.backend_tokenizer.to_str()
             self.network, loading = AutoModelForQuestionAnswering.from_pretrained(
                 name,
                 config=_adapt(config, num_layers, dropout),
+                revision=revision,
                 output_loading_info=True,
                 **_OPTIONS,
             )

@@ -28,13 +28,14 @@ def compose(
     columns: Columns = None,
     vectors: str | None = None,
     parent: str | None = None,
+    quick: bool = False,
     overrides: str = "{}",
 ) -> Config:
     snippet = f"local config = import {json.dumps(str(path.resolve()), ensure_ascii=False)}; config"
     config = _evaluate(snippet, str(path))
     if parent:
         tuned = _evaluate(snippet + " + std.get(config, 'fine_tuning', {})", str(path))
-        config = start_from(config, tuned, parent)
+        config = start_from(config, tuned, parent, quick)
     source = train or config["train_data_path"].removesuffix(TRAIN)
     if dev:
         config |= {"train_data_path": source, "validation_data_path": dev}

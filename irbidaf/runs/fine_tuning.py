@@ -25,13 +25,15 @@ _REREADER = r"rereader\."
 _REREADER_RATE = 5e-5
 
 
-def start_from(plain: Config, tuned: Config, path: str) -> Config:
+def start_from(plain: Config, tuned: Config, path: str, quick: bool = False) -> Config:
     """A config's schedule and loss, with the stored model and its way of reading text.
 
-    `tuned` is the config with its `fine_tuning` laid over it.
+    `tuned` is the config with its `fine_tuning` laid over it. `quick` leaves out a stored rereader.
     """
     parent, _, weights = read_stored(path)
     kind, stored = plain["model"].get("type"), parent["model"]
+    if quick:
+        stored.pop("rereader", None)
     if stored["type"] == "rereader" and kind != "rereader":
         raise InputError(f"{path}: a rereader alone can only start the config `rereader`")
     is_new = kind == "rereader" and stored["type"] != "rereader" and not stored.get("rereader")

@@ -38,6 +38,11 @@ def has_checkpoint(run: Path) -> bool:
     return any(map(zipfile.is_zipfile, run.glob("training_state_*.th")))
 
 
+def trains_one_stage(run: Path) -> bool:
+    """Such a run goes on as it began, although the bundled reader may since have gained a stage."""
+    return has_weights(run) and "rereader" not in Params.from_file(run / _CONFIG).get("model")
+
+
 def prepare_to_recover(run: Path, config: Config) -> None:
     # A run that saved no weights has nothing to lose, so the mended command may take its place.
     if (run / "meta.json").exists() and not has_weights(run):

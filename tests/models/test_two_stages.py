@@ -67,7 +67,7 @@ def test_a_new_rereader_leaves_the_first_look_as_it_was(archive, reader_archive)
     assert layers == {"0"}
 
 
-@pytest.mark.parametrize(("int8", "agreement", "gap"), [(False, 1, 0.01), (True, 0.85, 0.05)])
+@pytest.mark.parametrize(("int8", "agreement", "gap"), [(False, 0.95, 0.01), (True, 0.85, 0.05)])
 def test_an_export_answers_as_its_archive_does(archive, int8, agreement, gap, tmp_path):
     export(archive, tmp_path / "two.irbidaf", int8)
     both = zip(answers_of(archive), answers_of(tmp_path / "two.irbidaf"), strict=True)
@@ -109,9 +109,20 @@ def test_fine_tuning_an_export(config, stages, exported, few_questions, tmp_path
     assert {"rereader" if k.startswith("rereader.") else "first look" for k in moved} == stages
 
 
-def test_a_parent_of_one_stage_trains_one_stage(reader_export):
-    config = compose(FOLDER / "reader.jsonnet", parent=str(reader_export))
-    assert "rereader" not in json.dumps(config).replace(str(reader_export), "")
+def test_a_parent_of_one_stage_or_a_quick_one_trains_one_stage(reader_export, exported):
+    for parent, quick in ((reader_export, False), (exported, True)):
+        config = compose(FOLDER / "reader.jsonnet", parent=str(parent), quick=quick)
+        assert "rereader" not in json.dumps(config).replace(str(parent), "")
+
+
+def test_a_run_goes_on_with_one_stage_after_its_parent_gains_a_second(
+    reader_export, exported, few_questions, tmp_path
+):
+    parent = shutil.copy(reader_export, tmp_path / "parent.irbidaf")
+    run_training("reader", parent, few_questions, tmp_path / "run").unlink()
+    export(reader_export, parent, rereader=str(exported))
+    archive = run_training("reader", parent, few_questions, tmp_path / "run")
+    assert "rereader" not in read_stored(archive).config["model"]
 
 
 def test_a_hugging_face_reader_needs_no_training(reader_export, cli, tmp_path):

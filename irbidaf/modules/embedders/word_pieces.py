@@ -15,10 +15,9 @@ from torch import Tensor, nn
 
 from irbidaf.errors import InputError
 from irbidaf.modules.embedders.vector_files import PASS_LOCAL_VECTORS
+from irbidaf.modules.revisions import REVISIONS
 
 _RESERVED_PIECE = re.compile(r"\[\w+\]|</?\w+>")
-# The shipped configs' model. In a config, the pin would stop a begun run from being recovered.
-_REVISIONS = {"sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"}
 
 
 @TokenEmbedder.register("word_pieces")
@@ -107,7 +106,7 @@ def _model_file(model: str, name: str) -> Path:
             raise InputError(f"{model}: not the folder of a Hugging Face model: it has no {name}")
         return folder / name
     try:
-        return Path(hf_hub_download(model, name, revision=_REVISIONS.get(model)))
+        return Path(hf_hub_download(model, name, revision=REVISIONS.get(model)))
     except Exception as error:  # the hub's client raises many kinds
         raise InputError(
             f"{model}: no such folder, and Hugging Face did not give its {name} "
