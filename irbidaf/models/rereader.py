@@ -13,7 +13,7 @@ from torch import Tensor
 
 from irbidaf.answers.excerpts import Excerpt
 from irbidaf.answers.piece_pairs import PairEncoder, PiecePair
-from irbidaf.answers.ranking import WindowLogits
+from irbidaf.answers.ranking import WindowLogits, log_sum_exp
 from irbidaf.answers.readings import Reading
 from irbidaf.answers.second_look import SecondLook
 from irbidaf.data.training_excerpts import training_excerpt
@@ -28,8 +28,8 @@ from irbidaf.training.losses import negative_log_likelihood
 from irbidaf.training.teaching import Teaching, batch_loss
 
 _USUAL = SecondLook()
-# The logit of a word that did not fit into the transformer.
-_CUT_OFF = -1e4
+# The logit of a word whose characters the tokenizer drops.
+_NO_PIECES = -1e4
 
 
 @Model.register("rereader")
@@ -108,11 +108,11 @@ class Rereader(QuestionAnswerer):
 
     def readings(self, queries: Sequence[Query], **_: Any) -> list[Reading]:
         """With no first look."""
-        pairs = [[self._whole(query, window) for window in query.windows] for query in queries]
-        found = self.reread([pair for own in pairs for pair in own])
+        parts = [[self._parts(q, w.passage, w.start, w.end) for w in q.windows] for q in queries]
+        found = self.reread([pair for own in parts for pairs in own for pair in pairs])
         return [
-            Reading(query, list(map(_over_window, query.windows, own, found)))
-            for query, own in zip(queries, pairs, strict=True)
+            Reading(query, [_joined(*job, found) for job in zip(query.windows, own, strict=True)])
+            for query, own in zip(queries, parts, strict=True)
         ]
 
     def reread(self, pairs: list[PiecePair]) -> Iterator[WindowLogits]:
@@ -121,16 +121,26 @@ class Rereader(QuestionAnswerer):
         for pair, start, end, no_answer in zip(pairs, *arrays, strict=True):
             yield WindowLogits(start[: len(pair.words)], end[: len(pair.words)], float(no_answer))
 
-    def _whole(self, query: Query, window: Window) -> PiecePair:
-        passage, heading = query.passages[window.passage], query.example.heading(window.passage)
-        excerpt = Excerpt.of(passage, [(window.start, window.end)], heading)
-        return self.encode(query.question.text, excerpt)
+    def _parts(self, query: Query, passage: int, first: int, stop: int) -> list[PiecePair]:
+        """The words `first:stop`, halved until each part fits into the transformer."""
+        heading = query.example.heading(passage)
+        excerpt = Excerpt.of(query.passages[passage], [(first, stop)], heading)
+        pair, middle = self.encode(query.question.text, excerpt), (first + stop) // 2
+        if len(pair.ids) < self.transformer.max_pieces or pair.words[-1] == stop - 1:
+            return [pair]
+        return self._parts(query, passage, first, middle) + self._parts(
+            query, passage, middle, stop
+        )
 
 
-def _over_window(window: Window, pair: PiecePair, logits: WindowLogits) -> WindowLogits:
-    spread = np.full((2, window.end - window.start), _CUT_OFF)
-    spread[:, pair.words - window.start] = logits.start, logits.end
-    return WindowLogits(spread[0], spread[1], logits.no_answer)
+def _joined(window: Window, pairs: list[PiecePair], found: Iterator[WindowLogits]) -> WindowLogits:
+    """Takes each part's logits from `found`. A part weighs as its odds of holding the answer."""
+    spread, doubts = np.full((2, window.end - window.start), _NO_PIECES), []
+    for pair, (start, end, no_answer) in zip(pairs, found, strict=False):
+        doubts.append(no_answer or 0.0)
+        shares = [logits - log_sum_exp(logits) - doubts[-1] for logits in (start, end)]
+        spread[:, pair.words - window.start] = shares
+    return WindowLogits(spread[0], spread[1], min(doubts))
 
 
 def _place(row: Row, pair: PiecePair) -> tuple[int, int]:

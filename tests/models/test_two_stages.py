@@ -23,7 +23,7 @@ from irbidaf.runs.config import compose
 from irbidaf.text.words import Words, split_words
 from tests import tiny_models
 from tests.configs import FOLDER, SAMPLE
-from tests.support import PASSAGE, QUESTION, allennlp, scores, spans
+from tests.support import PASSAGE, QUESTION, allennlp, query_of, scores, spans
 
 PAIRS = [(e.question, e.passages[0]) for e in read_examples(SAMPLE / "dev.json")][:30]
 PAIRS += [(QUESTION, PASSAGE * 70), (QUESTION, ["It rained.", PASSAGE, "Zoë 🚢"])]
@@ -170,6 +170,13 @@ def test_a_batch_is_read_as_each_pair_is_alone(tmp_path):
         start, end = rereader.transformer(torch.tensor([pair.ids]), torch.tensor([pair.types]))
         alone = pair.logits(start[0].detach().numpy(), end[0].detach().numpy())
         np.testing.assert_allclose(np.hstack(batched), np.hstack(alone), atol=1e-5)
+
+
+def test_a_rereader_alone_reads_to_the_end_of_a_window_that_does_not_fit(tmp_path):
+    rereader = Rereader(Vocabulary(), make_reader(tmp_path)).eval()
+    long, short = rereader.readings([query_of("zyxwvuts " * 200), query_of("The mill")])
+    assert [len(reading.logits[0].start) for reading in (long, short)] == [200, 2]
+    assert np.ptp(long.logits[0].start) < 10
 
 
 def test_pairs_share_a_pass_unless_the_padding_costs_more():
