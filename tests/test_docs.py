@@ -74,6 +74,12 @@ def test_a_fine_tuned_model_is_scored_on_the_held_out_share(follow):
     assert "f1" in scores.lower()
 
 
+def test_the_index_and_the_collection_examples_run(follow, capfd):
+    assert follow("docs/documents.md", "An index")[-1].startswith("Priya Raman")
+    exec(block("docs/documents.md", "python"), {})
+    assert capfd.readouterr().out == "q1 Priya Raman\n"
+
+
 def test_the_ensemble_and_the_export_answer(follow, cli):
     members = " ".join(f"runs/{n}/model.tar.gz" for n in range(3))
     follow("docs/training.md", "Ensembles", {"runs/[012]/model.tar.gz": members})

@@ -73,6 +73,7 @@ class PassageIndex:
         writer = self._engine.writer(_WRITER_BYTES, num_threads=1)
         try:
             self._look_again()  # another update may have ended before this one took the lock
+            writer.garbage_collect_files()  # a killed update's files have names that this one needs
             update = self._write(writer, files)
             if strict and update.skipped:
                 raise InputError(update.skipped[0])

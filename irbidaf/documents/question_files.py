@@ -81,13 +81,12 @@ def _source(row: Row, table: str) -> str:
 
 def _gold(cell: Cell, passages: Sequence[Passage]) -> Gold:
     """At the cell's place, if it stands there; a corrected value may stand anywhere."""
+    words = r"\s+".join(map(re.escape, cell.value.split()))
     for passage in passages:
-        for found in re.finditer(rf"(?<!\w){re.escape(cell.value)}(?!\w)", passage.text):
-            if (
-                place_name({"section": passage.section, **passage.place(*found.span())})
-                == cell.place
-            ):
-                return Gold(cell.value, found.start())
+        for found in re.finditer(rf"(?<!\w){words}(?!\w)", passage.text):
+            place = {"section": passage.section, **passage.place(*found.span())}
+            if place_name(place) == cell.place:
+                return Gold(found[0], found.start())
     return Gold(cell.value)
 
 

@@ -57,7 +57,8 @@ class Row(NamedTuple):
 
 def header_for(names: Iterable[str]) -> list[str]:
     header = [name for name, _ in Row("", "", dict.fromkeys(names, Cell(""))).columns()]
-    if twice := next((name for name in header if header.count(name) > 1), None):
+    folded = [name.lower() for name in header]
+    if twice := next((name for name in header if folded.count(name.lower()) > 1), None):
         raise InputError(f'the table would have two columns named "{twice}"; rename that field')
     return header
 
@@ -85,7 +86,7 @@ def is_field_table(path: FilePath) -> bool:
 
 
 def read_rows(path: FilePath) -> Iterator[tuple[Row, str]]:
-    """Each row of a file that `is_field_table`, with its place. Scores are not read."""
+    """Each row of a file that `is_field_table`, with its place. Names come in lower case."""
     questions: dict[str, str] = {}  # for a row that was added without them
     for record, place in _records(path):
         cells = {}
@@ -120,12 +121,13 @@ def _find_header(path: FilePath) -> tuple[int, str | None] | None:
     with open_source(path) as file, as_text(file) as text:
         lines = text.read(_HEAD_CHARACTERS).split("\n")[:_LINES_ABOVE_HEADER]
     for above, line in enumerate(lines):
-        for separator in (None, *_SEPARATORS) if _QUESTION in line else ():
+        for separator in (None, *_SEPARATORS) if _QUESTION in line.lower() else ():
             cells = (
                 next(csv.reader([line], delimiter=separator)) if separator else json_object(line)
             )
-            names = list(map(_as_written, cells or ()))
-            if "file" in names and "question" not in names and _field_names(names):
+            names = [_as_written(cell).lower() for cell in cells or ()]
+            fields = _field_names(names)
+            if "file" in names and fields and ("question" in fields or "question" not in names):
                 return above, separator
     return None
 
@@ -146,7 +148,7 @@ def _json_records(lines: Iterable[str], path: FilePath) -> Iterator[tuple[dict[s
             record, place = parse_line(line, path, number), f"{path}, line {number}"
             if not isinstance(record, dict):
                 raise InputError(f"{place}: expected a JSON object")
-            yield {k: "" if v is None else str(v).strip() for k, v in record.items()}, place
+            yield {k.lower(): "" if v is None else str(v).strip() for k, v in record.items()}, place
 
 
 def _table_records(
@@ -156,14 +158,16 @@ def _table_records(
     rows = (list(map(_as_written, cells)) for cells in table)
     place = f"{path}, line {above + 1}"
     try:
-        header = next(rows)
+        header = [name.lower() for name in next(rows)]
         while True:
             place = f"{path}, line {above + table.line_num + 1}"
             if (cells := next(rows, None)) is None:
                 return
             if any(cells[len(header) :]):
                 raise InputError(f"{place}: the row has more cells than the header")
-            if any(cells) and cells != header:
+            if (
+                any(cells) and [cell.lower() for cell in cells] != header
+            ):  # as where tables were joined
                 yield dict(zip(header, cells + [""] * len(header), strict=False)), place
     except csv.Error as error:
         raise InputError(f"{place}: a quoted cell is cut off or broken ({error})") from None

@@ -44,6 +44,14 @@ def test_each_file_gets_a_row_of_values_with_scores_and_places(cli):
     assert cli("extract", "mills", *FIELDS, "--output", "mills/table.csv")[0] == 0
 
 
+def test_a_cell_below_the_least_score_is_empty_and_keeps_its_score(cli):
+    fields = [*FIELDS, "--field", "enzyme=Which enzyme digests starch?"]
+    assert cli("extract", "mills", *fields, "--min-score", 0.5, "--output", "table.csv")[0] == 0
+    corby, _ = rows_of("table.csv")
+    assert (corby["year"], corby["enzyme"], corby["enzyme_place"]) == ("1861", "", "")
+    assert float(corby["enzyme_score"]) < 0.5
+
+
 def test_a_broken_file_costs_its_own_row(cli):
     Path("mills/cut.pdf").write_text("%PDF-1.7 and no more")
     status, _, errors = cli("extract", "mills", *FIELDS, "--output", "table.jsonl")

@@ -47,6 +47,11 @@ def test_an_index_may_lie_among_its_documents(cli):
     assert "0 read, 3 unchanged, 0 skipped, 0 forgotten" in output
 
 
+def test_a_withheld_answer_is_shown_only_as_a_guess(cli):
+    status, output, _ = cli("ask", NOTICE, "handbook", "--min-score", 1)
+    assert (status, output.splitlines()[0]) == (0, "No answer is sure enough. The best guess:")
+
+
 def test_it_says_when_the_search_finds_nothing(cli):
     status, output, _ = cli("ask", "Which enzyme digests starch?", "handbook")
     assert (status, output[:10], output.count("\n")) == (0, "No answer:", 1)

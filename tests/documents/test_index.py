@@ -120,6 +120,16 @@ def test_a_killed_update_leaves_the_old_content_and_no_lock(notes):
     assert update() == Update(read=1, unchanged=2)
 
 
+def test_an_update_killed_just_before_its_commit_can_be_repeated(notes):
+    shutil.copytree("index", "before", ignore=shutil.ignore_patterns(".*"))
+    (notes / "a.txt").write_text("The otter dives deep.")
+    update()
+    shutil.copytree("before", "index", dirs_exist_ok=True)  # the new files stay, but are not live
+    assert found("otter") == ["The otter swims."]
+    assert update() == Update(read=1, unchanged=2)
+    assert found("otter") == ["The otter dives deep."]
+
+
 def test_a_first_build_that_failed_is_not_taken_for_an_empty_index(notes):
     with pytest.raises(InputError, match="No such file"):
         update_index(Path("other"), [notes / "a.txt", notes / "missing.txt"], strict=True)

@@ -55,8 +55,16 @@ def test_a_table_as_a_spreadsheet_saves_it_gives_the_same_questions():
     expected = list(read_share(table := corrected()))
     header, cells = (line[::-1] for line in csv.reader(io.StringIO(table.read_text())))
     with table.open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file, delimiter=";").writerows([["My invoices"], header, cells, [""] * 5])
+        csv.writer(file, delimiter=";").writerows(
+            [["My invoices"], map(str.upper, header), cells, [""] * 5]
+        )
     assert list(read_share(table)) == expected[::-1]
+
+
+def test_two_tables_may_be_joined_and_a_field_named_question():
+    table = save("table.csv", row(question=Cell("What is asked?", "Items")))
+    table.write_text(table.read_text() * 2)
+    assert [example.gold_texts for example in read_share(table)] == [["Items"]] * 2
 
 
 def test_the_files_are_found_when_the_table_moves_with_them_or_alone(tmp_path, monkeypatch):
