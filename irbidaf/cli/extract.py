@@ -45,7 +45,8 @@ def run(options: argparse.Namespace) -> int:
         raise InputError(f"{', '.join(options.paths)}: no document to read")
     inputs = [*files, *filter(None, [options.fields])]
     output = Output(options.output, inputs=inputs, models=[options.model])
-    reader, errors = load_reader(options), []
+    reader = load_reader(options)
+    errors: list[str] = []
 
     def rows() -> Iterator[Row]:
         for row in extract(reader.ask_many, files_with_progress(files), fields):

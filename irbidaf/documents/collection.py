@@ -30,7 +30,7 @@ class Collection:
     """
 
     def __init__(self, paths: Iterable[FilePath], progress: Progress = iter) -> None:
-        self._names = names = list(map(os.fspath, paths))
+        names = [os.fspath(path) for path in paths]
         if not names:
             raise InputError("name at least one file, folder or index")
         self.skipped: list[str] = []
