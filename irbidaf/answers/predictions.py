@@ -46,7 +46,9 @@ class Prediction(TypedDict, total=False):
     span_end_logits: list[float]
     span_end_probs: list[float]
     passage_question_attention: list[list[float]]
-    reread: list[dict[str, int]]
+    first_look_weights: list[float]
+    reread: list[dict[str, Any]]
+    passage_text: str
 
 
 def to_prediction(ranking: Ranking, calibration: Calibration) -> Prediction:

@@ -102,7 +102,7 @@ class SecondLook(NamedTuple):
             joined.get(number) or first._replace(no_answer=max(doubt, 0.0) + _objection(first))
             for number, first in enumerate(reading.logits)
         ]
-        return reading._replace(logits=logits, reread=reread)
+        return reading._replace(logits=logits, reread=reread, first_look=reading.logits)
 
     def _weighted(self, first: Scores, second: Scores, words: np.ndarray) -> Scores:
         spread = np.full(len(first), _UNREAD)

@@ -27,6 +27,12 @@ def best_pair(start: Scores, end: Scores, max_length: int | None = None) -> tupl
     return earliest + int(start[earliest : last + 1].argmax()), last
 
 
+def at_most(max_length: int, search: SpanSearch, start: Scores, end: Scores) -> tuple[int, int]:
+    """The span that `search` finds, or if that is too long, the best one that is not."""
+    first, last = search(start, end)
+    return (first, last) if last - first < max_length else best_pair(start, end, max_length)
+
+
 def greedy(start: Scores, end: Scores, max_length: int | None = None) -> tuple[int, int]:
     """The best start, and then the best end that may follow it."""
     first = int(start.argmax())

@@ -61,10 +61,19 @@ def answer_and_cite(
     for example in examples:
         prediction = _no_answer(example) if _found_nothing(example) else next(predictions)
         if isinstance(example, DocumentExample) and "answers" in prediction:
-            prediction["answers"] = [
-                _cited(found, example.sources[found["passage"]]) for found in prediction["answers"]
-            ]
+            _cite(prediction, example)
         yield prediction
+
+
+def _cite(prediction: Prediction, example: DocumentExample) -> None:
+    if "token_offsets" in prediction:  # they count in a text that the asker has not seen
+        prediction["passage_text"] = example.passages[prediction["answers"][0]["passage"]]
+    for span in prediction.get("reread", ()):
+        span["text"] = example.passages[span["passage"]][span["start"] : span["end"]]
+        span |= _cited(cast(Answer, span), example.sources[span["passage"]])
+    prediction["answers"] = [
+        _cited(found, example.sources[found["passage"]]) for found in prediction["answers"]
+    ]
 
 
 def _found_nothing(example: Example) -> bool:

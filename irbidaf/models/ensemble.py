@@ -91,11 +91,13 @@ class Ensemble(QuestionAnswerer):
         calibration, predictions = Calibration(*stored.mean(0).tolist()), []
         for readings in zip(*by_member, strict=True):
             windows = zip(*(reading.logits for reading in readings), strict=True)
+            first_looks = zip(*(r.first_look or r.logits for r in readings), strict=True)
             attentions = zip(*(r.attention for r in readings if r.attention), strict=True)
             pooled = readings[0]._replace(
                 logits=[pool_logits(window, self._method) for window in windows],
                 attention=[np.mean(window, 0) for window in attentions],
                 reread=sorted({span for reading in readings for span in reading.reread}),
+                first_look=[pool_logits(window, self._method) for window in first_looks],
             )
             predictions.append(pooled.predict(self.members[0].span_decoder, calibration))
         return predictions

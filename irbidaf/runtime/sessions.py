@@ -1,8 +1,9 @@
 """Runs ONNX graphs: each call on one thread, and several calls at once."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import TypeVar
 
@@ -10,6 +11,8 @@ import onnxruntime
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+
+_WAITING_PER_THREAD = 4
 
 
 def start_session(graph: bytes) -> onnxruntime.InferenceSession:
@@ -35,8 +38,16 @@ def usable_cores() -> int:
 
 
 def run_all(function: Callable[[Job], Result], jobs: Sequence[Job], threads: int) -> list[Result]:
-    spread = _pool(threads, os.getpid()).map if min(threads, len(jobs)) > 1 else map
-    return list(spread(function, jobs))
+    """Only a few jobs wait in the pool at a time, so another caller's get in between them."""
+    if min(threads, len(jobs)) <= 1:
+        return list(map(function, jobs))
+    pool, results = _pool(threads, os.getpid()), []
+    waiting: deque[Future[Result]] = deque()
+    for job in jobs:
+        if len(waiting) == _WAITING_PER_THREAD * threads:
+            results.append(waiting.popleft().result())
+        waiting.append(pool.submit(function, job))
+    return results + [future.result() for future in waiting]
 
 
 @cache

@@ -22,6 +22,7 @@ class Example:
     article: str | None = None
     top_k: int = 1
     details: bool = False
+    max_answer_length: int | None = None  # in words; it can only tighten the model's own limit
     # Why the question cannot be answered. It still travels, so that output keeps the input's order.
     error: str | None = None
     # What stands above each passage, such as its title. Empty when none has a heading.

@@ -21,9 +21,20 @@ _WORD = (
     r"|[\p{L}\p{N}&&[^\p{Han}]][\p{L}\p{M}\p{N}\u00ad&&[^\p{Han}]]*"  # with soft hyphens
     r"|\S\p{M}*"  # punctuation, symbols and Han characters stand alone, with their accents
 )
-split_words: Splitter = Split(Regex(_WORD), "removed", invert=True).pre_tokenize_str
+_split: Splitter = Split(Regex(_WORD), "removed", invert=True).pre_tokenize_str
+# No other thread runs during a split, so a long text is split in parts that end at white space.
+_PART = re.compile(r".{1,20000}[^ \n]*", re.DOTALL)
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def split_words(text: str) -> Sequence[tuple[str, tuple[int, int]]]:
+    parts = _PART.finditer(text)
+    words = list(_split(first[0])) if (first := next(parts, None)) else []
+    for part in parts:
+        at = part.start()
+        words += [(word, (at + start, at + end)) for word, (start, end) in _split(part[0])]
+    return words
 
 
 def without_surrogates(text: str) -> str:

@@ -133,3 +133,14 @@ def test_pieces_lead_back_to_the_words_that_fit():
 def test_a_special_token_in_the_text_is_text():
     pair = encoder()("[SEP]", Excerpt.of(Words.of("[SEP] \ud83d", split_words), [(0, 3)]))
     assert pair.ids.count(PIECES.index("[SEP]")) == 2
+
+
+def test_details_keep_the_first_looks_own_weights():
+    # The windows' odds are 3 to 1, and the rereader overturns the first look's choice of word.
+    first = [pointing(3, {0: 0.6, 1: 0.4}, -math.log(3)), pointing(1, {0: 1}, 0)]
+    query = query_of("Ada came.", "Bruno", details=True)
+    prediction = look(
+        query, first, lambda pair: pointing(len(pair.words), {-2: 1}, 0), coverage=0.5
+    )
+    assert prediction["best_span_str"] == "came"
+    assert prediction["first_look_weights"] == pytest.approx([0.45, 0.3, 0], abs=1e-6)

@@ -21,6 +21,16 @@ def test_words_are_split_as_stored_models_expect(text, words):
     assert Words.of(text, split_words).words == words.split(" ")
 
 
+def test_a_long_text_is_split_as_its_lines_are():
+    line = "Kim's 1,200.5 km, Zoe\u0308 🚢桥.\n"
+    expected = [
+        (word, (at + start, at + end))
+        for at in range(0, 3000 * len(line), len(line))
+        for word, (start, end) in split_words(line)
+    ]
+    assert split_words(line * 3000) == expected
+
+
 @given(st.text())
 def test_offsets_point_into_the_text_as_given(text):
     found = Words.of(text, split_words)
