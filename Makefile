@@ -9,7 +9,7 @@ SETTINGS := CONFIG TRAIN RUN DEV VECTORS FROM QUICK OVERRIDES PYTHON
 GIVEN := $(foreach name,$(.VARIABLES),$(if $(filter command,$(origin $(name))),$(name)))
 UNKNOWN := $(filter-out $(SETTINGS),$(GIVEN))
 
-.PHONY: demo test train install
+.PHONY: demo serve test train install
 
 demo: $(INSTALLED)
 	$(BIN)/irbidaf ask "Who designed the lighthouse?" $(SAMPLE)/lighthouse.txt
@@ -25,6 +25,10 @@ demo: $(INSTALLED)
 		--include-package irbidaf >> $(DEMO).log 2>&1 --output-file $(DEMO)/answers.jsonl \
 		|| (tail $(DEMO).log; false)
 	@cat $(DEMO)/answers.jsonl
+
+serve: $(INSTALLED)
+	@echo 'Open the address below, and try "When does the last ferry leave on Sundays?"'
+	$(BIN)/irbidaf serve $(SAMPLE)/ferry --labels runs/labels.jsonl
 
 test: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -44,6 +48,6 @@ install: $(INSTALLED)
 
 $(INSTALLED): setup.cfg constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet -c constraints.txt -e '.[train,test]'
+	$(BIN)/pip install --quiet -c constraints.txt -e '.[serve,train,test]'
 	$(BIN)/pip install --quiet --no-deps allennlp==2.10.1 allennlp-models==2.10.1
 	touch $@

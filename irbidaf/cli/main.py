@@ -14,6 +14,7 @@ _COMMANDS = (
     "index",
     "extract",
     "answer",
+    "serve",
     "score",
     "report",
     "label",

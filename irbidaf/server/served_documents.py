@@ -1,0 +1,75 @@
+"""The documents that a server answers from, opened again whenever they change."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+from irbidaf.documents.collection import PASSAGES_READ, Collection
+from irbidaf.documents.index_folder import is_index
+from irbidaf.documents.reading import find_documents
+from irbidaf.errors import InputError
+
+_LOOK_SECONDS = 2.0
+_PASSAGE_CHARACTERS = 800
+
+
+class ServedDocuments:
+    def __init__(
+        self, path: str, open_paths: Callable[[Sequence[str]], Collection] = Collection
+    ) -> None:
+        self.path, self._open_paths = os.path.expanduser(path), open_paths
+        self._is_index = is_index(self.path)
+        self._stamps = self._look()
+        self._open()
+
+    def current(self) -> Collection:
+        """Raises `InputError` while there is nothing to read, so that no deleted text answers."""
+        if isinstance(found := self._found, str):
+            raise InputError(found)
+        return found
+
+    def refresh(self) -> None:
+        if (stamps := self._look()) == self._stamps:
+            return
+        self._stamps = stamps
+        try:
+            self._open()
+        except InputError as error:
+            self._found = str(error)
+
+    @contextmanager
+    def watched(self) -> Iterator[None]:
+        stop = threading.Event()
+
+        def watch() -> None:
+            pause = _LOOK_SECONDS
+            while not stop.wait(pause):
+                began = time.monotonic()
+                self.refresh()
+                # However large the folder, answering keeps most of the time.
+                pause = max(_LOOK_SECONDS, 4 * (time.monotonic() - began))
+
+        (watcher := threading.Thread(target=watch, name="irbidaf-documents")).start()
+        try:
+            yield
+        finally:
+            stop.set()
+            watcher.join()
+
+    def _open(self) -> None:
+        collection = self._open_paths([self.path])
+        # A question without words finds nothing by search, which leaves a file that is read whole.
+        whole = sum(len(source.passage.text) for source in collection.sources(""))
+        self.characters_read = whole or PASSAGES_READ * _PASSAGE_CHARACTERS
+        self._found: Collection | str = collection
+
+    def _look(self) -> dict[object, object]:
+        """An index follows its own updates."""
+        stamps: dict[object, object] = {}
+        for file in () if self._is_index else find_documents([self.path]):
+            with suppress(OSError):
+                status = file.stat()
+                stamps[file] = status.st_size, status.st_mtime_ns, status.st_ctime_ns
+        return stamps

@@ -1,0 +1,86 @@
+import errno
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from irbidaf import InputError
+from irbidaf.formats.shares import read_labelled
+from irbidaf.server.labels import Label, LabelFile, ShownPassage, Span
+from irbidaf.text.queries import QueryMaker
+from irbidaf.text.words import split_words
+
+TEXT = "😀\u2028 Ada met \ud83d Ada."
+PASSAGES = [ShownPassage("Rain fell.", "Weather", "a.md"), ShownPassage(TEXT, "People", "b.md")]
+SECOND_ADA = Span(1, TEXT.rindex(" Ada"), len(TEXT) - 1)
+
+
+def label(question, answer=SECOND_ADA):
+    return Label(question, PASSAGES, answer).to_record()
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "labels.jsonl"
+
+
+def test_training_reads_the_very_span_and_the_lack_of_one(path):
+    LabelFile(path).put(label("Whom?"))
+    LabelFile(path).put(label("When?", None))
+    answered, unanswerable = read_labelled(path)
+    assert (answered.passages, answered.headings) == ((TEXT,), ("People",))
+    assert (answered.answers, answered.article) == ((("Ada", 13),), "b.md")
+    assert QueryMaker(split_words, 100, 0)(answered).gold_span() == (0, (4, 4), False)
+    assert (unanswerable.answers, unanswerable.passages) == ((), ("Rain fell.", TEXT))
+    assert unanswerable.headings == ("Weather", "People")
+
+
+def test_a_label_is_replaced_and_undone_and_other_lines_stay_as_written(path):
+    theirs = '{"question":"Où?",  "context": "Ici.", "answer": "Ici"}'
+    path.write_text(f"\ufeff\r\n{theirs}", encoding="utf-8")
+    labels = LabelFile(path)
+    labels.put(label("Whom?"))
+    labels.put(label("Whom?", None))
+    assert [record.get("answers") for record in labels.records()] == [None, []]
+    LabelFile(path).remove(label("Whom?")["id"])
+    assert path.read_text(encoding="utf-8") == f"{theirs}\n"
+
+
+def test_writers_at_the_same_time_lose_nothing(path):
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda number: LabelFile(path).put(label(f"{number}?")), range(8)))
+    assert len(LabelFile(path).records()) == 8
+
+
+@pytest.mark.parametrize("span", [(2, 0, 1), (-1, 0, 1), (0, 3, 3), (0, 0, 99), (0, 4, 5)])
+def test_a_span_must_be_words_of_a_passage(span):
+    with pytest.raises(InputError, match="some words of one passage"):
+        label("Whom?", Span(*span))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [('{"data": []}', "line 1: not a label"), ('{"question": "a"}\n{"que', "line 2, .* cut off")],
+)
+def test_another_kind_of_file_is_refused(path, text, cause):
+    path.write_text(text)
+    with pytest.raises(InputError, match=cause):
+        LabelFile(path)
+
+
+def test_a_label_that_did_not_reach_the_disk_is_not_called_saved(serve, path, monkeypatch):
+    def send(question):
+        body = {"question": question, "passages": [{"text": TEXT}], "answer": None}
+        headers = {"Content-Type": "application/json"}
+        return client.post("/page/labels", content=json.dumps(body), headers=headers)
+
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    client = serve(labels=path)
+    assert send("First?").json()["count"] == 1
+    before = path.read_bytes()
+    monkeypatch.setattr("os.fsync", full)
+    reply = send("Second?")
+    assert (reply.status_code, path.read_bytes()) == (503, before)
+    assert "No space left" in reply.json()["error"]

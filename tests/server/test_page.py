@@ -1,0 +1,167 @@
+"""Uses the page in Chromium, as a person would."""
+
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from irbidaf.formats.shares import read_labelled
+
+CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on the PATH")
+
+FLAGS = """disable-gpu disable-quic no-first-run disable-background-networking
+    disable-component-update disable-sync"""
+MARKUP = "<img src=x onerror=alert(1)>"
+QUESTION = "Who designed the mill?"
+TEXT = f"😀😀 {MARKUP} Corby has a mill. The mill was designed by Edith Halton 👩‍🔧 of Corby."
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("documents")
+    (folder / f"{MARKUP}.txt").write_text(f"\n\n{TEXT}\n", encoding="utf-8")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def address(serve, folder):
+    return str(serve(folder, folder / "labels.jsonl").base_url)
+
+
+@pytest.fixture(scope="module")
+def tab():
+    with sync_playwright() as playwright:
+        flags = [f"--{flag}" for flag in FLAGS.split()]
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+        yield browser.new_page(viewport={"width": 360, "height": 900})
+
+
+@pytest.fixture
+def page(tab, address, folder):
+    (folder / "labels.jsonl").unlink(missing_ok=True)
+    tab.goto(address)
+    tab.clear_page_errors()
+    yield tab
+    tab.unroute_all(behavior="ignoreErrors")
+    assert tab.page_errors() == []
+
+
+def ask(page, question=QUESTION):
+    page.get_by_label("Question").fill(question)
+    page.keyboard.press("Enter")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).first.press("Enter")
+
+
+def saved(page, folder, shown):
+    expect(page.locator(".saved")).to_have_text(f"Saved: {shown}")
+    (example,) = read_labelled(folder / "labels.jsonl")
+    assert (example.question, example.passages) == (QUESTION, (TEXT,))
+    return example.answers
+
+
+def test_an_answer_is_marked_cited_and_explained_and_markup_stays_text(page, address, reader):
+    ask(page)
+    press(page, "Why?")
+    card = page.locator("#result > .card")
+    expect(card.locator("blockquote mark")).to_have_text("Edith Halton")
+    expect(card.locator("blockquote")).to_have_text(TEXT)
+    expect(card.locator("figcaption bdi")).to_have_text([f"{MARKUP}.txt", "line 3"])
+    expect(page.locator(".heat")).to_have_text(TEXT)
+    expect(page.locator(".heat span[style*='1.000']").first).to_have_text(
+        re.compile("Edith|Halton")
+    )
+    expect(page.locator("thead mark")).to_have_text(["Edith", "Halton"])
+    expect(page.locator("tbody th")).to_have_text(["Who", "designed", "the", "mill", "?"])
+    assert page.locator("main img").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert all(request.url.startswith(address) for request in page.requests())
+
+
+@pytest.mark.parametrize(
+    ("score", "doubt", "shown"),
+    [(0.9, 0.0, "Answer"), (0.2, 0.0, "Doubtful"), (0.1, 0.8, "Not in this text")],
+)
+def test_the_card_says_how_sure_the_reader_is(page, score, doubt, shown):
+    def with_scores(route):
+        reply = route.fetch().json()
+        reply["answers"][0]["score"], reply["no_answer_probability"] = score, doubt
+        reply["reread"] = [{"passage": 0, "start": TEXT.index("The mill"), "end": len(TEXT)}]
+        route.fulfill(json=reply)
+
+    page.route("**/page/ask", with_scores)
+    page.get_by_text("Paste a text").click()
+    page.get_by_label("Text", exact=True).fill(TEXT)
+    ask(page)
+    expect(page.locator("#result > section.card")).to_contain_text(shown)
+    expect(page.locator(".score").first).to_have_text(f"{score:.0%}")
+    press(page, "Why?")
+    expect(page.locator(".second-look li")).to_have_text([TEXT[TEXT.index("The mill") :]])
+
+
+def test_loading_a_lost_server_and_an_empty_search_each_say_so(page):
+    held = []
+    page.route("**/page/ask", lambda route: held.append(route), times=1)
+    with page.expect_request("**/page/ask"):
+        ask(page, "Which enzyme digests starch?")
+    expect(page.locator("#result")).to_have_text("Reading…")
+    held[0].abort()
+    expect(page.locator("#result")).to_contain_text("cannot be reached")
+    press(page, "Try again")
+    expect(page.locator("#result h2")).to_have_text("Not in these documents")
+
+
+def test_each_kind_of_label_is_on_disk_when_the_page_says_so(page, folder):
+    ask(page)
+    press(page, "right")
+    assert saved(page, folder, "Edith Halton") == (("Edith Halton", TEXT.index("Edith")),)
+    page.keyboard.press("Enter")  # Undo has the focus
+
+    press(page, "Select the answer")
+    page.keyboard.insert_text("corby")
+    press(page, "Place 1 of 2")
+    page.locator(".passage mark").dblclick()
+    press(page, "Save")
+    assert saved(page, folder, "Corby") == (("Corby", TEXT.rindex("Corby")),)
+    press(page, "Undo")
+
+    press(page, "Select the answer")
+    page.keyboard.insert_text("of  corby")
+    page.keyboard.press("Enter")
+    assert saved(page, folder, "of Corby") == (("of Corby", TEXT.index("of Corby")),)
+    press(page, "Undo")
+
+    press(page, "There is none")
+    assert saved(page, folder, "no answer") == ()
+
+
+def test_labels_outlast_the_server_and_its_token_unlocks_them(page, serve, folder):
+    ask(page)
+    press(page, "There is none")
+    saved(page, folder, "no answer")
+    page.goto(str(serve(folder, folder / "labels.jsonl", token="secret").base_url))
+    for token, hint in (("wrong", "IRBIDAF_TOKEN"), ("secret", "not accepted")):
+        expect(page.locator("#token-hint")).to_contain_text(hint)
+        page.locator("#token").fill(token)
+        page.keyboard.press("Enter")
+    ask(page)
+    expect(page.locator(".saved")).to_be_visible()
+    press(page, "1 label")
+    press(page, f"Undo: {QUESTION}")
+    expect(page.locator("#show-labels")).to_have_text("0 labels")
+    assert (folder / "labels.jsonl").read_text() == ""
+
+
+def test_it_follows_the_systems_dark_mode(page):
+    def red_of_background(scheme):
+        page.emulate_media(color_scheme=scheme)
+        colour = page.evaluate("getComputedStyle(document.documentElement).backgroundColor")
+        return int(colour.removeprefix("rgb(").split(",")[0])
+
+    assert red_of_background("dark") < 50 < 200 < red_of_background("light")
