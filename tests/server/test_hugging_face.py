@@ -18,6 +18,12 @@ def asker(client):
     return InferenceClient(str(client.base_url), token="unused").question_answering
 
 
+@pytest.fixture(autouse=True)
+def _without_telemetry(monkeypatch):
+    """For its user agent, the client would fetch a list from the Hub."""
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY", True)
+
+
 @pytest.fixture(scope="module")
 def client(serve):
     return serve(SAMPLE / "ferry")

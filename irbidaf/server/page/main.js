@@ -6,7 +6,7 @@ import { byId, h } from "./dom.js";
 import { setLabels } from "./labels.js";
 
 const EXAMPLE = {
-  question: "Who paid for the footbridge?",
+  question: "When was the deck replaced?",
   text:
     "The footbridge at Wren’s Weir opened in May 1907, two years after a flood carried off the " +
     "old ferry. It was designed by Marian Oakes and paid for by the paper mill, whose workers " +

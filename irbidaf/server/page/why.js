@@ -42,14 +42,19 @@ function firstLook(found) {
 }
 
 function secondLook({ reread, passages, answers: [best] }) {
-  const rows = reread.map(({ passage, start, end }) => {
-    const { letters, file } = passages[passage];
+  const sentence = ({ passage, start, end }, at, spans) => {
+    const { letters } = passages[passage];
+    const gap = at ? (cut(letters, spans[at - 1].end, start).trim() ? " … " : " ") : "";
     const [low, high] = [Math.max(start, best.start), Math.min(end, best.end)];
-    const parts =
-      passage === best.passage && low < high
-        ? [cut(letters, start, low), h("mark", cut(letters, low, high)), cut(letters, high, end)]
-        : [cut(letters, start, end)];
-    return h("li", h("span", { dir: "auto" }, parts), file && h("bdi.note", file));
+    if (passage !== best.passage || low >= high) return [gap, cut(letters, start, end)];
+    const mark = h("mark", cut(letters, low, high));
+    return [gap, cut(letters, start, low), mark, cut(letters, high, end)];
+  };
+  const rows = [...new Set(reread.map((span) => span.passage))].map((number) => {
+    const spans = reread.filter((span) => span.passage === number);
+    const { file } = passages[number];
+    const text = spans.sort((a, b) => a.start - b.start).flatMap(sentence);
+    return h("li", h("span", { dir: "auto" }, text), file && h("bdi.note", file));
   });
   const note = "A slower, more careful reader was given only these sentences.";
   return step("second-look", "The second look", note, h("ul", rows));
