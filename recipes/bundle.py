@@ -2,7 +2,12 @@
 
 import argparse
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
+
+import numpy as np
+from scipy.optimize import brentq
+from scipy.special import expit, logit
 
 import irbidaf
 from irbidaf.answers.calibration import Calibration, chance_of_being_right
@@ -19,17 +24,36 @@ def main() -> None:
     examples = list(read_labelled(options.validation))
     with tempfile.TemporaryDirectory() as folder:
         export("bundled", both := Path(folder, "both.irbidaf"), rereader=options.rereader)
-        guesses = [prediction["answers"][0] for prediction in irbidaf.load(both).ask_many(examples)]
+        predictions = list(irbidaf.load(both).ask_many(examples))
         with export_file.open_export(both) as (manifest, read):
             settings, members = manifest["rereader"], {n: read(n) for n in export_file.SECOND_LOOK}
+
+    doubts = logit([prediction["no_answer_probability"] for prediction in predictions]).clip(
+        -30, 30
+    )
+    shift = _even_shift(doubts, [bool(example.answers) for example in examples])
+    settings["second_look"]["no_answer_bias"] += shift
+    settings["model"] |= settings["second_look"]
+
     before, probabilities, targets = Calibration(**settings["calibration"]), [], []
-    for guess, example in zip(guesses, examples, strict=True):
-        if (target := chance_of_being_right(guess["text"], example.gold_texts)) is not None:
-            probabilities.append(before.invert(guess["score"]))
+    for prediction, example, doubt in zip(predictions, examples, doubts, strict=True):
+        best = prediction["answers"][0]
+        if (target := chance_of_being_right(best["text"], example.gold_texts)) is not None:
+            probabilities.append(
+                before.invert(best["score"]) * expit(-doubt - shift) / expit(-doubt)
+            )
             targets.append(target)
     settings["calibration"] = Calibration().refit(probabilities, targets)._asdict()
     export_file.write_export(export_file.BUNDLED_REREADER, {"rereader": settings}, members)
-    print(f"Wrote {export_file.BUNDLED_REREADER}, with {settings['calibration']}")
+    print(f"Wrote {export_file.BUNDLED_REREADER}: {settings}")
+
+
+def _even_shift(doubts: np.ndarray, answerable: Sequence[bool]) -> float:
+    """The intercept of a logistic regression in which both kinds of question weigh the same."""
+    has = np.array(answerable)
+    return brentq(
+        lambda b: expit(doubts[has] + b).mean() - expit(-doubts[~has] - b).mean(), -20, 20
+    )
 
 
 if __name__ == "__main__":

@@ -28,6 +28,7 @@ class _Pick(NamedTuple):
     window: int
     sentences: list[WordRange]
     pair: PiecePair
+    lag: float  # how far the first look put this window behind its best, in log-odds
 
 
 class SecondLook(NamedTuple):
@@ -36,7 +37,8 @@ class SecondLook(NamedTuple):
     coverage: float = 0.97
     max_words: int = 100
     max_excerpts: int = 3
-    first_look_weight: float = 0.3
+    first_look_weight: float = 0.4
+    no_answer_bias: float = 0.0
 
     def __call__(
         self, readings: Sequence[Reading], encode: PairEncoder, reread: Reread
@@ -62,7 +64,8 @@ class SecondLook(NamedTuple):
             weights = (np.exp(starts[number]) / shares[number] + np.exp(ends[number])) / 2
             sentences = self._likeliest_sentences(passage, window, weights)
             excerpt = Excerpt.of(passage, sentences, query.example.heading(window.passage))
-            picks.append(_Pick(number, sentences, encode(query.question.text, excerpt)))
+            lag = math.log(shares.max() / shares[number])
+            picks.append(_Pick(number, sentences, encode(query.question.text, excerpt), lag))
             if (covered := covered + shares[number]) >= min(self.coverage, 1 - 1e-6):
                 break
         return picks
@@ -87,13 +90,14 @@ class SecondLook(NamedTuple):
 
     def _join(self, reading: Reading, picks: list[_Pick], second: list[WindowLogits]) -> Reading:
         query, joined, reread = reading.query, {}, []
-        for (number, sentences, pair), again in zip(picks, second, strict=True):
+        for (number, sentences, pair, lag), again in zip(picks, second, strict=True):
             window, first = query.windows[number], reading.logits[number]
             words = pair.words - window.start
+            prior = _objection(first) + self.first_look_weight * lag + self.no_answer_bias
             joined[number] = WindowLogits(
                 self._weighted(first.start, again.start, words),
                 self._weighted(first.end, again.end, words),
-                (again.no_answer or 0.0) + self.first_look_weight * _objection(first),
+                (again.no_answer or 0.0) + prior,
             )
             characters = query.passages[window.passage].characters
             reread += [CharacterSpan(window.passage, *characters(a, b - 1)) for a, b in sentences]

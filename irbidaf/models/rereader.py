@@ -52,6 +52,7 @@ class Rereader(QuestionAnswerer):
         max_words: int = _USUAL.max_words,
         max_excerpts: int = _USUAL.max_excerpts,
         first_look_weight: float = _USUAL.first_look_weight,
+        no_answer_bias: float = _USUAL.no_answer_bias,
         span_decoder: Optional[SpanDecoder] = None,
         initializer: Optional[InitializerApplicator] = None,
         **kwargs: Any,
@@ -63,7 +64,9 @@ class Rereader(QuestionAnswerer):
                 "least 0 and below 1, and its max_excerpts at least 1"
             )
         self.teaching = Teaching(teacher_weight)
-        self.second_look = SecondLook(coverage, max_words, max_excerpts, first_look_weight)
+        self.second_look = SecondLook(
+            coverage, max_words, max_excerpts, first_look_weight, no_answer_bias
+        )
         self.transformer = SpanTransformer(vocab, pretrained_file, num_layers, dropout)
         self.transformer.network.get_input_embeddings().requires_grad_(train_embeddings)
         self.encode = PairEncoder(self.transformer.tokenizer, self.transformer.max_pieces)

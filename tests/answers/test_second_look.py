@@ -77,10 +77,20 @@ def test_the_two_readings_are_joined_as_a_weighted_product():
     first = [pointing(9, {0: 0.8, 3: 0.2}, no_answer=0.0)]
     second = pointing(6, {0: 0.1, 3: 0.9}, no_answer=-2.0)
     prediction = look(query_of(TEXT), first, lambda _: second, first_look_weight=0.5)
-    # Ada has sqrt(0.08) and Bruno sqrt(0.18), which is 2 to 3. The odds are exp(-2) * sqrt(2).
+    # Ada has sqrt(0.08) and Bruno sqrt(0.18), which is 2 to 3. The odds are exp(-2) * 2.
     assert prediction["best_span_str"] == "Bruno"
-    assert prediction["no_answer_probability"] == pytest.approx(0.16065, abs=1e-5)
-    assert prediction["answers"][0]["score"] == pytest.approx(0.83935 * 0.6**2, abs=1e-5)
+    assert prediction["no_answer_probability"] == pytest.approx(0.21301, abs=1e-5)
+    assert prediction["answers"][0]["score"] == pytest.approx(0.78699 * 0.6**2, abs=1e-5)
+
+
+def test_the_first_looks_choice_of_passage_counts_and_the_bias_shifts_the_doubt():
+    first = [pointing(1, {0: 1}, -20 - math.log(odds)) for odds in (1, 16)]
+    query, settings = query_of("Ada", "Bruno"), {"first_look_weight": 0.5, "no_answer_bias": -1}
+    prediction = look(query, first, lambda _: pointing(1, {0: 1}, 1.0), **settings)
+    # The rereader cannot tell them apart, so Bruno has sqrt(16) times Ada's odds.
+    assert prediction["best_span_str"] == "Bruno"
+    assert prediction["no_answer_probability"] == pytest.approx(0.5)
+    assert prediction["answers"][0]["score"] == pytest.approx(0.5 * 0.8)
 
 
 def test_a_passage_that_was_passed_over_neither_wins_nor_lowers_the_doubt():
