@@ -36,6 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--from", dest="parent", metavar="MODEL", help='an archive, an export, or "bundled"')
     add("--quick", action="store_true", help="start from that model's first look alone")
     add("--overrides", metavar="JSON", default="{}", help="dotted keys, as for `allennlp train`")
+    add("--node-rank", metavar="N", type=int, default=0, help="which of a run's machines this is")
 
 
 def run(options: argparse.Namespace) -> int:
@@ -58,17 +59,18 @@ def run(options: argparse.Namespace) -> int:
                 quick=options.quick or run_folder.trains_one_stage(options.run),
                 overrides=options.overrides,
             )
-            _train(config, options.run)
+            _train(config, options.run, options.node_rank)
     print(f"Wrote {options.run / run_folder.ARCHIVE}")
     return 0
 
 
-def _train(config: dict[str, Any], folder: Path) -> None:
+def _train(config: dict[str, Any], folder: Path, node_rank: int) -> None:
     from allennlp.common import Params
 
     from irbidaf.runs import folder as run_folder
-    from irbidaf.runs.starting import train_without_lock
+    from irbidaf.runs.starting import require_reachable_nodes, train_without_lock
 
+    require_reachable_nodes(config, node_rank)
     for name in _QUIET_FUNCTIONS:
         logging.getLogger(name).addFilter(_is_worth_showing)
     if begun := run_folder.is_begun(folder):
@@ -80,6 +82,7 @@ def _train(config: dict[str, Any], folder: Path) -> None:
             Params(config),
             folder,
             recover=begun,
+            node_rank=node_rank,
             include_package=["irbidaf.plugin"],
             file_friendly_logging=not sys.stderr.isatty(),
             return_model=False,

@@ -1,7 +1,9 @@
 """AllenNLP's checkpointer, but a checkpoint is written whole, and only a whole one counts."""
 
 import logging
+import os
 import re
+import sys
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,12 +11,14 @@ from types import SimpleNamespace
 from typing import Optional
 
 import torch
+import torch.distributed as dist
 from allennlp.common.util import is_distributed
 from allennlp.training import Checkpointer, Trainer
 from allennlp.training.trainer import TrainerCheckpoint
 
 from irbidaf.compat.trainer import RecoveringTrainer
 from irbidaf.compat.whole_files import save_state
+from irbidaf.errors import InputError
 
 logger = logging.getLogger(__name__)
 
@@ -26,6 +30,11 @@ _FILE = re.compile(r"(?:model|training|worker)_state_e(\d+)_b(\d+)(?:_w\d+)?\.th
 @Checkpointer.register("default", exist_ok=True)
 class WholeCheckpoints(Checkpointer):
     """In a distributed run, each worker adds a small file with its callbacks' state."""
+
+    @property
+    def _is_primary(self) -> bool:
+        """Each node has a folder of its own, and AllenNLP would tidy only the first one's."""
+        return self._rank % int(os.environ.get("ALLENNLP_PROCS_PER_NODE", sys.maxsize)) == 0
 
     def save_checkpoint(self, trainer: Trainer) -> None:
         if is_distributed() and isinstance(trainer, RecoveringTrainer):
@@ -40,10 +49,15 @@ class WholeCheckpoints(Checkpointer):
         super().save_checkpoint(SimpleNamespace(get_checkpoint_state=lambda: checkpoint))
 
     def load_checkpoint(self) -> Optional[TrainerCheckpoint]:
+        whole = self._find_all_checkpoints()
+        if is_distributed():
+            whole -= _ahead_of_some_worker(whole)
         if self._is_primary:
-            for point in {point for point, _ in self._files()} - self._find_all_checkpoints():
+            for point in {point for point, _ in self._files()} - whole:
                 logger.warning("Removing the checkpoint e%d_b%d, which was cut off", *point)
                 self._remove_checkpoint(*point)
+        if is_distributed():
+            dist.barrier()
         if (checkpoint := super().load_checkpoint()) is None:
             return None
         self._count_from(point := _point_of(checkpoint))
@@ -80,6 +94,21 @@ class WholeCheckpoints(Checkpointer):
     def _worker_state_path(self, point: Point) -> Path:
         name = f"worker_state_e{point[0]}_b{point[1]}_w{self._rank}.th"
         return Path(self._serialization_dir, name)
+
+
+def _ahead_of_some_worker(own: set[Point]) -> set[Point]:
+    """The checkpoint, if any, that a run was stopped in the middle of writing on all its nodes."""
+    each: list[set[Point]] = [set()] * dist.get_world_size()
+    dist.all_gather_object(each, own)
+    shared = set.intersection(*each)
+    ahead = {point for point in set.union(*each) if not shared or point > max(shared)}
+    # Workers train in step, so a larger gap means that a folder was lost or replaced.
+    if len(ahead) > (1 if shared else 0):
+        raise InputError(
+            "the nodes have no recent checkpoint in common; "
+            "copy the folder that is furthest on to the other nodes"
+        )
+    return ahead
 
 
 def _point_of(checkpoint: TrainerCheckpoint) -> Point:

@@ -3,7 +3,6 @@
 import logging
 import shutil
 import sys
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +25,18 @@ train_without_lock = train.train_model
 _stock_prepare_folder = util.create_serialization_dir
 
 
+def require_reachable_nodes(config: dict[str, Any], node_rank: int) -> None:
+    """Nodes that cannot find each other would wait for half an hour."""
+    distributed = config.get("distributed") or {}
+    count = distributed.get("num_nodes", 1)
+    if not 0 <= node_rank < count:
+        raise InputError(
+            f"--node-rank is {node_rank}, but it counts from 0 and distributed.num_nodes is {count}"
+        )
+    if count > 1 and not distributed.get("primary_port"):
+        raise InputError("several nodes need distributed.primary_port, a free port on node 0")
+
+
 def _train_with_lock(
     params: Params,
     serialization_dir: FilePath,
@@ -36,8 +47,8 @@ def _train_with_lock(
     **kwargs: Any,
 ) -> Model | None:
     sys.excepthook = report_refusal
-    # A run's other machines may share the first one's folder.
-    with nullcontext() if node_rank else taking_over(Path(serialization_dir)):
+    require_reachable_nodes(params.params, node_rank)
+    with taking_over(Path(serialization_dir)):
         return train_without_lock(
             params, serialization_dir, recover, force, node_rank, *args, **kwargs
         )
