@@ -35,11 +35,7 @@ def main() -> None:
 
     reader = irbidaf.load(options.model, threads=options.threads, quick=options.quick)
     expected = list(reader.ask_many(lines))  # and it is warm, as the server soon is
-    began = time.perf_counter()
-    list(reader.ask_many(lines))
-    library_rate = len(lines) / (time.perf_counter() - began)
     print(f"{len(lines)} questions, {options.clients} clients, {options.threads} thread(s)")
-    print(f"The library answers {library_rate:.1f} a second.")
 
     command = [BIN / "irbidaf", "serve", "--port", "0", "--threads", str(options.threads)]
     command += ["--quick"] * options.quick + (["--model", options.model] if options.model else [])
@@ -53,11 +49,16 @@ def main() -> None:
         reply = json.load(own.connection.getresponse())
         return time.perf_counter() - began, reply == expected[which]
 
-    def report(name: str, results: list[tuple[float, bool]], seconds: float) -> None:
+    def time_library() -> float:
+        began = time.perf_counter()
+        list(reader.ask_many(lines))
+        return (time.perf_counter() - began) / len(lines)
+
+    def report(name: str, results: list[tuple[float, bool]], seconds: float, pace: float) -> None:
         times, same = zip(*results, strict=True)
         rate, percentiles = len(results) / seconds, np.percentile(times, [50, 99]) * 1000
         kilobytes = int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(server.pid)]))
-        speed = [f"{rate:.1f}", f"{rate / library_rate:.0%}", *(f"{ms:.0f}" for ms in percentiles)]
+        speed = [f"{rate:.1f}", f"{rate * pace:.0%}", *(f"{ms:.0f}" for ms in percentiles)]
         print_row(name, same.count(False), *speed, f"{kilobytes / 1024:.0f}")
 
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
@@ -65,15 +66,16 @@ def main() -> None:
             address = urlsplit(server.stdout.readline().split()[2]).netloc
             names = ["Requests", "Other answers", "A second", "Of the library's"]
             print_header([*names, "Median ms", "99th percentile ms", "Server's MB"])
-            everything, total = [], 0.0
+            everything, total, paces = [], 0.0, []
             for part in np.array_split(np.arange(options.requests), _PARTS):
+                paces.append(time_library())  # by turns, since a machine's speed drifts
                 began = time.perf_counter()
                 with ThreadPoolExecutor(options.clients) as clients:
                     results = list(clients.map(send, part.tolist()))
                 seconds = time.perf_counter() - began
-                report(f"{part[0] + 1:,} to {part[-1] + 1:,}", results, seconds)
+                report(f"{part[0] + 1:,} to {part[-1] + 1:,}", results, seconds, paces[-1])
                 everything, total = everything + results, total + seconds
-            report("All", everything, total)
+            report("All", everything, total, sum(paces) / _PARTS)
         finally:
             server.terminate()
     if not all(same for _, same in everything):

@@ -35,7 +35,7 @@ class Error:
 def _described(typed_dict: Any, **replaced: Any) -> Any:
     """Before Python 3.12, pydantic refuses a `typing.TypedDict`."""
     marked = get_type_hints(typed_dict, include_extras=True)
-    fields = []
+    fields: list[tuple[str, Any, Any]] = []
     for name, kind in (get_type_hints(typed_dict) | replaced).items():
         mark = get_origin(marked[name])
         required = mark is Required or (typed_dict.__total__ and mark is not NotRequired)

@@ -22,6 +22,7 @@ class ServedDocuments:
         self.path, self._open_paths = os.path.expanduser(path), open_paths
         self._is_index = is_index(self.path)
         self._stamps = self._look()
+        self._found: Collection | str  # or why it could not be opened
         self._open()
 
     def current(self) -> Collection:
@@ -63,7 +64,7 @@ class ServedDocuments:
         # A question without words finds nothing by search, which leaves a file that is read whole.
         whole = sum(len(source.passage.text) for source in collection.sources(""))
         self.characters_read = whole or PASSAGES_READ * _PASSAGE_CHARACTERS
-        self._found: Collection | str = collection
+        self._found = collection
 
     def _look(self) -> dict[object, object]:
         """An index follows its own updates."""
