@@ -8,6 +8,9 @@ from irbidaf.text.limits import MAX_TOKEN_CHARACTERS
 
 # Thai, Lao, Chinese, Japanese and Korean set no space between a value and what follows it.
 _UNSPACED = "[\u0e00-\u0eff\u2e80-\ud7ff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]"
+_CURRENCY = "[$¢-¥\u20a0-\u20c0]"
+# A space that cannot break, or a thin one, which groups a number's digits as a comma does.
+_GROUPING_SPACE = re.compile(r"[\u00a0\u2009\u202f](?<=\d.)(?=\d{3}(?!\d))")
 
 _VALUE = re.compile(
     r"""
@@ -16,27 +19,29 @@ _VALUE = re.compile(
     (?<![.;:!?'*])                                          # less the sentence's punctuation
     | [A-Z][a-zA-Z]{2,} (?=:(?!:))                          # a label, as in Time:10:30
     | (?: (?<![\w)\]%.–-])                                  # or a sign or a path's root,
-        (?: [<>≤≥~≈]? [-−–+±]? [$€£¥₹]? [-−]? \.? (?=\d)
+        (?: (?: [<>]=? | [≤≥~≈] )? [-−–+±]? (?: [A-Z]{0,2}¤ )? [-−]? \.? (?=\d)
           | [~.]{0,2} [/\\] [./\\]{0,9} | \*?\. | --? | :: | [$%\#@] ) )?
     [\w\u0300-\u036f]+                                      # letters and digits,
-    (?: (?: [-‐‑.@+&^°$€£] | [/\\][-./\\~*$@]{0,9} | :[:\\]? | (?<=\d)[,'’](?=\d) )
+    (?: (?: [-‐‑.@+&^°] | ¤ | [/\\][-./\\~*$@]{0,9} | :[:\\]? | (?<=\d)[,'’×٫٬](?=\d)
+          | (?<=\b[DO])['’](?=[A-Z]) | ['%](?=[\w.+-]{1,64}@) )
         [\w\u0300-\u036f]+ )*                               # joined to more of them,
-    (?: [%‰°€£] | \+\+? | \# | [/\\]\*? )?                  # and a last symbol
-    """,
+    (?: [%‰°] | (?!\$)¤ | \+\+? | \# | [/\\]\*? )?          # and a last symbol
+    """.replace("¤", _CURRENCY),
     re.VERBOSE,
 )
 
+_SIGN = f"(?:[-−]|{_CURRENCY})?"
 _NUMBER = r"(?!0\d)\d{1,4}(?:[.,:]\d+)*"
 _UNITS = "one|two|three|four|five|six|seven|eight|nine"
 _PARTS = "half|quarter|first|second|third|(?:four|fif|six|seven|eigh|nin|ten)th"
 # What stands before the hyphen can be an answer alone: "24-yard", "five-year", "Oslo-based".
 _COMPOUND = re.compile(
-    rf"([-−$€£]?\d[\d.,]*|{_UNITS}|ten|eleven|twelve|[a-z]+teen"
+    rf"({_SIGN}\d[\d.,]*|{_UNITS}|ten|eleven|twelve|[a-z]+teen"
     r"|[A-Z][a-z]+|[a-z]{4,}(?=-[a-z]+(?:ed|ing)$))"
     rf"(?!-(?:{_UNITS}|{_PARTS})s?$)(?:-[a-z]{{2,}})+"
 )
 # Either end of a range is a value. Three digits and four are more often a telephone number.
-_RANGE = re.compile(rf"(?!\d{{3}}-\d{{4}}$)([-−$€£]?{_NUMBER})-{_NUMBER}%?")
+_RANGE = re.compile(rf"(?!\d{{3}}-\d{{4}}$)({_SIGN}{_NUMBER})-{_NUMBER}%?")
 
 
 def value_start(text: str, at: int) -> int:
@@ -50,19 +55,24 @@ def value_start(text: str, at: int) -> int:
 def value_end(text: str, at: int) -> int:
     """Where an answer that would end at `at` must end."""
     start, value = _value_across(text, at)
-    if (pair := _RANGE.fullmatch(value) or _COMPOUND.fullmatch(value)) and at - start <= pair.end(
-        1
-    ):
+    pair = _RANGE.fullmatch(value) or _COMPOUND.fullmatch(value)
+    if pair and at - start <= pair.end(1):
         return start + pair.end(1)
     return start + len(value)
 
 
 def _value_across(text: str, at: int) -> tuple[int, str]:
     """The start and the text of the value on both sides of `at`; an empty one if there is none."""
-    if not 0 < at < len(text) or text[at - 1].isspace() or text[at].isspace():
+    if not 0 < at < len(text) or " " in text[at - 1 : at + 1]:
         return at, ""
-    before = text[max(at - MAX_TOKEN_CHARACTERS, 0) : at].rsplit(maxsplit=1)[-1]
-    run = before + text[at : at + MAX_TOKEN_CHARACTERS].split(maxsplit=1)[0]
+    low = max(at - MAX_TOKEN_CHARACTERS, 0)
+    near = text[low : at + MAX_TOKEN_CHARACTERS]
+    near = near if near.isascii() else _GROUPING_SPACE.sub(",", near)
+    before, after = near[: at - low], near[at - low :]
+    if before[-1].isspace() or after[0].isspace():
+        return at, ""
+    before = before.rsplit(maxsplit=1)[-1]
+    run = before + after.split(maxsplit=1)[0]
     values = _values(run)
     index = bisect_left(values, (len(before),)) - 1
     if index < 0 or values[index][1] <= len(before):

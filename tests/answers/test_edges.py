@@ -31,7 +31,9 @@ VALUES = """
     C:\\Mills\\wheel.ini \\\\store\\mills v2.10.1-rc.3+build7 mill:3.11-slim max_wheel_size __init__
     mill::Wheel --dry-run -v $MILL_HOME #4471 @ada C++ C# R&D INV-2031-0042 utf-8 X-Mill-Token
     mill-admin non-toxic twenty-five Twenty-five two-thirds
+    -₩500 -R$9.90 75¢ 40₽ >=3.11 6.02×10^23 ۱۲٫۵ O'Hara D’Arcy o'hara@example.org a%b@example.org
 """.split()  # noqa: SIM905
+VALUES += ["-1\u202f200\u202f000,50", "12\u00a0500", "3\u2009000"]
 
 
 @pytest.mark.parametrize("value", VALUES)
@@ -58,6 +60,9 @@ def test_any_part_of_a_value_gives_all_of_it(value):
         ("a ⟦six⟧-year lease", "six"),
         ("an ⟦Oslo⟧-based firm", "Oslo"),
         ("It is ⟦Ada⟧'s mill", "Ada"),
+        ("de l'⟦Italie⟧", "Italie"),
+        ("on the 3\u00a0⟦May⟧", "May"),
+        ("on May 3\u00a0⟦1861⟧", "1861"),
         ("the mill—⟦a ruin⟧--fell", "a ruin"),
         ("and then...⟦flour⟧...", "flour"),
         ("- ⟦40 sacks⟧", "40 sacks"),
