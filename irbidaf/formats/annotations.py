@@ -34,6 +34,8 @@ def task_rows(task: dict[str, Any]) -> list[dict[str, Any]]:
                 value, name = field(result, "value", dict), str(result.get("from_name"))
                 typed = value.get("text")
                 outputs.setdefault(name, []).extend(typed if isinstance(typed, list) else [value])
+        if "text" in outputs and "text" in blank:  # a control must not take the passage's place
+            outputs["result.text"] = outputs.pop("text")
         for name, values in outputs.items():
             outputs[name] = values[0] if len(values) == 1 and isinstance(values[0], str) else values
         if not annotation.get("was_cancelled") and not annotation.get("skipped"):

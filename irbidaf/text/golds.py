@@ -11,7 +11,8 @@ from irbidaf.text.saved_values import restored
 _SURELY_SAVED = re.compile(r"""\[?\{['"]\w+['"]:|\[['"].*['"]\]$""", re.DOTALL)
 # As a spreadsheet groups digits. "55.000" is more likely a float.
 _IN_THOUSANDS = re.compile(r"\s*\d{1,3}(?!\.000)([,.'\s]\d{3}){1,2}\s*")
-_TRUE = ("true", "1")
+_TRUE = ("true", "t", "yes", "1", "1.0")
+_WHOLE_FLOAT = re.compile(r"-?\d+\.0")
 # What R, databases and pandas write into a cell that is empty.
 _NULL_WORDS = frozenset(("NA", "NULL", "null", "NaN", "nan", r"\N"))
 
@@ -55,10 +56,7 @@ def _golds(given: Any, start: Any, passages: Sequence[str]) -> list[Gold]:
         return []
     if type(given) not in (int, float):
         raise InputError(f"an answer's text must be a string, not {describe(given)}")
-    # One empty cell makes pandas turn a column of years into floats.
-    text = str(given)
-    text = text if any(text in passage for passage in passages) else text.removesuffix(".0")
-    return [Gold(text, _offset(start))]
+    return _golds(str(given), start, passages)
 
 
 def _meant_by(text: str, passages: Sequence[str]) -> Any:
@@ -66,6 +64,9 @@ def _meant_by(text: str, passages: Sequence[str]) -> Any:
     if (bare := text.strip()) in _NULL_WORDS:
         word = re.compile(rf"(?<!\w){re.escape(bare)}(?!\w)")
         return text if any(map(word.search, passages)) else None
+    # One empty cell makes pandas turn a column of years into floats.
+    if _WHOLE_FLOAT.fullmatch(bare) and not any(bare in passage for passage in passages):
+        return bare.removesuffix(".0")
     if not bare.startswith(("[", "{")) or any(bare in passage for passage in passages):
         return text
     if (value := restored(text)) is text and _SURELY_SAVED.match(bare):

@@ -79,6 +79,12 @@ def test_a_span_without_its_text_is_cut_from_the_passage(saved):
     assert example.answers == (Gold("Voss", 12),)
 
 
+def test_labels_named_text_leave_the_passage_as_it_is(saved):
+    result = {"from_name": "text", "value": span(12, 16)}
+    (example,) = read_examples(saved(task_of(result, text=TEXT, question="Who?")))
+    assert (example.passages, example.answers) == ((TEXT,), (Gold("Voss", 12),))
+
+
 def test_a_typed_question_counts_and_other_controls_do_not(saved):
     task = task_of(
         {"from_name": "question", "value": {"text": ["Who?"]}},

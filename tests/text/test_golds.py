@@ -27,6 +27,10 @@ IDA, VOSS = Gold("Ida", 8), Gold("Voss", 12)
         ({"answers": [None, "Voss"], "answer_start": [None, 12]}, (VOSS,)),
         ({"answer": " ['Ida'] ", "answer_start": " [8] "}, (IDA,)),
         ({"answer": 1902.0}, (Gold("1902"),)),
+        ({"answer": "1902.0"}, (Gold("1902"),)),
+        ({"answer": "Ida", "is_impossible": 1.0}, ()),
+        ({"answer": "Ida", "is_impossible": "t"}, ()),
+        ({"answer": "Ida", "is_impossible": "Yes"}, ()),
         ({"answer": "Ida", "answer_start": "8.000"}, (IDA,)),
         ({"answer": "[1]"}, (Gold("[1]"),)),
         ({"answer": "[2] and [3]"}, (Gold("[2] and [3]"),)),
@@ -49,6 +53,11 @@ def test_answers_keep_their_offsets_in_every_shape(record, expected):
 @pytest.mark.parametrize("start", ["1,226", "1.226", "1\u202f226", "1'226", "1226.0", "1226.000"])
 def test_an_offset_is_read_as_a_spreadsheet_writes_it(start):
     assert parse_golds({"answer": "Ida", "answer_start": start}, [TEXT]) == (Gold("Ida", 1226),)
+
+
+def test_a_decimal_that_is_in_the_passage_keeps_its_zero():
+    for answer in (2.0, "2.0"):
+        assert parse_golds({"answer": answer}, ["It needs version 2.0"]) == (Gold("2.0"),)
 
 
 def test_a_word_for_null_that_is_in_the_passage_is_an_answer():
