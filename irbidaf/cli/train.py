@@ -5,6 +5,7 @@
 
 import argparse
 import logging
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from typing import Any
 from irbidaf.cli.arguments import using_allennlp
 from irbidaf.cli.configs import ROOT
 from irbidaf.cli.data_files import add_columns
+from irbidaf.cli.output import output_folder
 from irbidaf.errors import InputError
 
 # AllenNLP would print every key of the config, every weight's name and a batch's tensors.
@@ -29,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "config", metavar="CONFIG", help="a name, such as fast or ablations/selu, or a Jsonnet file"
     )
     add("--train", metavar="FILE", help="the training data (default: the config's, SQuAD 1.1)")
-    add("--run", metavar="FOLDER", type=Path, required=True, help="where the model and logs go")
+    add("--run", metavar="FOLDER", required=True, help="where the model and logs go")
     add("--dev", metavar="FILE", help="validation data (default: a share held out of --train)")
     add_columns(parser)
     add("--vectors", metavar="PATH", help="word vectors, or for word pieces a Hugging Face model")
@@ -40,14 +42,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    folder = output_folder(options.run)
     with using_allennlp("train"):
         from irbidaf.archives.stored_models import register_parts
         from irbidaf.runs import folder as run_folder
         from irbidaf.runs.config import compose
         from irbidaf.runs.lock import taking_over
 
-        with taking_over(options.run):
-            run_folder.require_unfinished(options.run)
+        with taking_over(folder):
+            run_folder.require_unfinished(folder)
             register_parts()
             config = compose(
                 _find_config(options.config),
@@ -56,11 +59,11 @@ def run(options: argparse.Namespace) -> int:
                 columns=options.columns,
                 vectors=options.vectors,
                 parent=options.parent,
-                quick=options.quick or run_folder.trains_one_stage(options.run),
+                quick=options.quick or run_folder.trains_one_stage(folder),
                 overrides=options.overrides,
             )
-            _train(config, options.run, options.node_rank)
-    print(f"Wrote {options.run / run_folder.ARCHIVE}")
+            _train(config, folder, options.node_rank)
+    print(f"Wrote {folder / run_folder.ARCHIVE}")
     return 0
 
 
@@ -98,7 +101,7 @@ def _is_worth_showing(record: logging.LogRecord) -> bool:
 
 def _find_config(name: str) -> Path:
     folder = ROOT / "training_config"
-    for path in (Path(name), folder / name, folder / f"{name}.jsonnet"):
+    for path in (Path(os.path.expanduser(name)), folder / name, folder / f"{name}.jsonnet"):
         if path.is_file():
             return path
     known = ", ".join(sorted(path.stem for path in folder.glob("*.jsonnet")))

@@ -16,6 +16,7 @@ rereader/config.json      its Hugging Face config, only for fine-tuning
 """
 
 import json
+import os
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping
@@ -44,7 +45,7 @@ Members = Callable[[str], bytes]
 
 def model_path(name: FilePath | None) -> FilePath:
     """No name, or the name "bundled", means the bundled reader."""
-    return BUNDLED if name is None or name == "bundled" else Path(name).expanduser()
+    return BUNDLED if name is None or name == "bundled" else Path(os.path.expanduser(name))
 
 
 def is_ours(name: str) -> bool:

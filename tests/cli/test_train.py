@@ -118,6 +118,15 @@ def test_the_log_has_the_scores_and_no_tensors(cli, few_questions, tmp_path):
     assert [x for x in ("tensor(", "weight_ih_l0", "num_epochs =") if x in log] == []
 
 
+def test_a_tilde_is_the_home_folder(cli, few_questions, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(FOLDER, tmp_path / "configs")
+    arguments = ["--train", few_questions, "--vectors", SAMPLE / "vectors.txt", "--run", "~/run"]
+    assert cli("train", "~/configs/demo.jsonnet", *arguments, *ONE_EPOCH)[0] == 0
+    assert (tmp_path / "run" / "model.tar.gz").is_file()
+
+
 def test_a_mended_command_may_reuse_the_folder(cli, bert, few_questions, tmp_path):
     arguments = ["train", "fast", "--vectors", bert, "--run", tmp_path / "run", *ONE_EPOCH]
     status, _, errors = cli(*arguments, "--train", tmp_path / "typo.json")
@@ -138,6 +147,8 @@ def test_a_mended_command_may_reuse_the_folder(cli, bert, few_questions, tmp_pat
         (["fast", "--dev", SAMPLE / "questions.jsonl"], "questions.jsonl: question What did"),
         (["demo", "--overrides", '{"dataset_reader.window_size": 50}'], "window_overlap (128)"),
         (["fast", "--from", "gone.tar.gz"], "gone.tar.gz: No such file"),
+        (["fast", "--from", "~no such user/a.gz"], "~no such user/a.gz: No such file"),
+        (["demo", "--vectors", "~no such user/a.txt"], "~no such user/a.txt: "),
     ],
 )
 def test_a_wrong_argument_is_named(arguments, cause, cli, tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 """Reads word vectors from a fastText or GloVe file, or from a spaCy model."""
 
+import os
 import tarfile
 import zipfile
 import zlib
@@ -29,8 +30,8 @@ def read_vectors(
     source: str, size: int | None, wanted: Container[str], first_rows: int
 ) -> Iterator[tuple[str, Vector]]:
     """The source's first `first_rows` words, and any later ones that are `wanted`."""
-    if Path(source).expanduser().is_dir():
-        return _read_spacy(source, Path(source).expanduser(), size, wanted, first_rows)
+    if (folder := Path(os.path.expanduser(source))).is_dir():
+        return _read_spacy(source, folder, size, wanted, first_rows)
     if source.isidentifier() and spacy.util.is_package(source):
         return _read_spacy(source, spacy.util.get_package_path(source), size, wanted, first_rows)
     return _read_text(source, size, wanted, first_rows)
@@ -81,7 +82,8 @@ def _read_text(
         raise InputError(f"{source}: not UTF-8 text; use the .vec or .txt form") from None
     except (EOFError, OSError, zlib.error, zipfile.BadZipFile, tarfile.TarError) as error:
         raise InputError(f"{source}: the vector file is cut off or damaged ({error})") from None
-    except (ValueError, KeyError) as error:  # an archive with several files, or without the named
+    # An archive with several files, or without the named one; or ~name, where no user has the name.
+    except (ValueError, KeyError, RuntimeError) as error:
         raise InputError(f"{source}: {error}") from None
 
 

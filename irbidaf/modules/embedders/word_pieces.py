@@ -1,6 +1,7 @@
 """Frozen vectors for any word, pooled from a transformer's word-piece table."""
 
 import json
+import os
 import re
 from pathlib import Path
 from typing import Optional
@@ -101,7 +102,7 @@ def read_piece_vectors(model: str) -> Tensor:
 
 
 def _model_file(model: str, name: str) -> Path:
-    if (folder := Path(model).expanduser()).exists():
+    if (folder := Path(os.path.expanduser(model))).exists():
         if not (folder / name).is_file():
             raise InputError(f"{model}: not the folder of a Hugging Face model: it has no {name}")
         return folder / name
