@@ -42,6 +42,11 @@ def start_from(plain: Config, tuned: Config, path: str, quick: bool = False) -> 
         key: {name: value for name, value in parent[key].items() if name not in _FILTERS}
         for key in ("dataset_reader", "validation_dataset_reader")
     }
+    training, answering = readers.values()
+    if answering.get("type") == training.get("type"):  # version 0.1.0 let the two differ
+        for name in ("tokenizer", "token_indexers"):
+            answering.pop(name, None)
+            answering |= {name: training[name]} if name in training else {}
     for key, reader in readers.items():  # they name the fields of the new data, not the parent's
         reader.pop("columns", None)
         reader |= {name: value for name, value in config.get(key, {}).items() if name == "columns"}

@@ -179,6 +179,17 @@ def test_a_fine_tuned_model_starts_from_its_parent_and_loads_without_it(
         assert irbidaf.load(model).ask(QUESTION, PASSAGE)["answers"]
 
 
+def test_a_parent_whose_readers_disagree_goes_on_as_it_was_trained(monkeypatch):
+    parent = read_stored(path := str(FOLDER.parent / "fixtures/release/word_vectors.tar.gz"))
+    parent.config["dataset_reader"]["token_indexers"]["tokens"]["lowercase_tokens"] = True
+    parent.config["validation_dataset_reader"]["token_indexers"]["tokens"]["lowercase_tokens"] = (
+        False
+    )
+    monkeypatch.setattr("irbidaf.runs.fine_tuning.read_stored", lambda _: parent)
+    config = compose(FOLDER / "demo.jsonnet", parent=path)
+    assert config["validation_dataset_reader"]["token_indexers"]["tokens"]["lowercase_tokens"]
+
+
 def test_fine_tuning_gives_new_words_their_vectors(cli, paper_archive, own_data, tmp_path):
     vectors = tmp_path / "vectors.txt"
     vectors.write_text("zymurgy" + " 0.5" * 24 + "\n")
