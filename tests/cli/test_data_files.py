@@ -39,7 +39,7 @@ def test_the_commands_share_columns_and_count_absent_answers(cli, data, tmp_path
 def test_training_gives_the_columns_to_both_readers(cli, data, tmp_path, monkeypatch):
     configs = []
     monkeypatch.setattr(
-        "allennlp.commands.train.train_model", lambda config, *_, **__: configs.append(config)
+        "irbidaf.runs.starting.train_without_lock", lambda config, *_, **__: configs.append(config)
     )
     files = ["--train", data, "--dev", data, "--run", tmp_path / "run"]
     assert cli("train", "demo", *files, *COLUMNS)[0] == 0
