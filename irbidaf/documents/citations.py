@@ -1,7 +1,7 @@
 """Gives a question the passages of documents, and its answers their places in those."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, cast
 
 from irbidaf.answers.predictions import Answer, Prediction
@@ -22,6 +22,13 @@ class WholeText(Passage):
     def context_range(self, start: int, end: int) -> tuple[int, int]:
         low, high, *_ = sentence_around(self.text, start, end, _CONTEXT_REACH)
         return start - len(self.text[low:start].lstrip()), end + len(self.text[end:high].rstrip())
+
+
+@dataclass(frozen=True)
+class WrittenPassage(Passage):
+    """It is read without its markup, but its answers are spelled as they are in the file."""
+
+    written: str = field(default="", repr=False)  # the whole file
 
 
 class Source(NamedTuple):
@@ -60,7 +67,7 @@ def answer_and_cite(
     predictions = iter(answer(readable) if readable else ())
     for example in examples:
         prediction = _no_answer(example) if _found_nothing(example) else next(predictions)
-        if isinstance(example, DocumentExample) and "answers" in prediction:
+        if isinstance(example, DocumentExample) and prediction.get("answers"):
             _cite(prediction, example)
         yield prediction
 
@@ -69,11 +76,11 @@ def _cite(prediction: Prediction, example: DocumentExample) -> None:
     if "token_offsets" in prediction:  # they count in a text that the asker has not seen
         prediction["passage_text"] = example.passages[prediction["answers"][0]["passage"]]
     for span in prediction.get("reread", ()):
-        span["text"] = example.passages[span["passage"]][span["start"] : span["end"]]
         span |= _cited(cast(Answer, span), example.sources[span["passage"]])
     prediction["answers"] = [
         _cited(found, example.sources[found["passage"]]) for found in prediction["answers"]
     ]
+    prediction["best_span_str"] = prediction["answers"][0]["text"]
 
 
 def _found_nothing(example: Example) -> bool:
@@ -96,6 +103,9 @@ def _cited(answer: Answer, source: Source) -> Answer:
     # A file that is not text has no characters to count, so its answers count in their context.
     cited = {"start": start - low, "end": end - low, "passage": source.path_number}
     section = {"section": passage.section} if passage.section else {}
-    context = {"context": passage.text[low:high], "context_start": start - low}
-    place = {"file": source.file, **passage.place(start, end)}
-    return cast(Answer, {**answer, **cited, **place, **section, **context})
+    place, text = passage.place(start, end), passage.text[start:end]
+    if isinstance(passage, WrittenPassage):
+        text = passage.written[place["start"] : place["end"]] or text
+    context = passage.text[low:start] + text + passage.text[end:high]
+    shown = {"text": text, **section, "context": context, "context_start": start - low}
+    return cast(Answer, {**answer, **cited, "file": source.file, **place, **shown})

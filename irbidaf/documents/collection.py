@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Protocol
 
-from irbidaf.documents.citations import DocumentExample, Source, WholeText
+from irbidaf.documents.citations import DocumentExample, Source, WholeText, WrittenPassage
 from irbidaf.documents.passages import Passage
 from irbidaf.errors import InputError
 from irbidaf.files import FilePath
@@ -100,10 +100,16 @@ class Collection:
 
 def _read_whole(name: str, room: int) -> Sequence[Passage]:
     """Empty for an empty file, which is no fault among others."""
-    from irbidaf.documents.reading import is_plain_text, read_document
+    from irbidaf.documents import reading
 
-    if "://" not in name and not is_plain_text(name):
-        return read_document(os.path.expanduser(name))
+    path = os.path.expanduser(name)
+    kind = "plain_text" if "://" in name else reading.format_of(name)
+    if kind in ("markdown", "rst"):
+        written = reading.written_text(path)
+        passages = reading.read_text_document(written, path)
+        return [WrittenPassage(**vars(passage), written=written) for passage in passages]
+    if kind != "plain_text":
+        return reading.read_document(path)
     text = read_text(name, room + 1)
     if not text.strip():
         return []

@@ -1,9 +1,11 @@
 """Finds the documents among paths, and reads one into passages."""
 
+import errno
 import gzip
 import io
 import os
 import re
+import stat
 import zlib
 from collections.abc import Iterable, Iterator
 from importlib import import_module
@@ -71,8 +73,11 @@ def _walk(path: Path, seen: set[str], links: list[Path]) -> Iterator[Path]:
 
 
 def _is_document(path: Path) -> bool:
-    if not os.path.isfile(path):  # a pipe, a device, or a link that leads nowhere
-        return False
+    try:
+        if not stat.S_ISREG(os.stat(path).st_mode):  # a pipe or a device
+            return False
+    except OSError as error:  # a link whose document is gone must not go unnoticed
+        return error.errno != errno.ELOOP and _suffix(path) in _SUFFIXES
     if _suffix(path) in _SUFFIXES:
         return True
     if not _TEXT_NAME.fullmatch(_name(path)):
@@ -92,10 +97,10 @@ def _suffix(path: FilePath) -> str:
     return Path(_name(path)).suffix.lower()
 
 
-def is_plain_text(path: FilePath) -> bool:
-    """Whether its name gives it no other format."""
-    known = {**_TEXT_FORMATS, **_PACKED_FORMATS, **dict.fromkeys(_UNREAD)}
-    return known.get(_suffix(path), "plain_text") == "plain_text"
+def format_of(path: FilePath) -> str:
+    """What its name says: "plain_text" unless it names another."""
+    known = {**_TEXT_FORMATS, **_PACKED_FORMATS, **dict.fromkeys(_UNREAD, "unread")}
+    return known.get(_suffix(path), "plain_text")
 
 
 def read_document(path: FilePath) -> list[Passage]:
@@ -103,6 +108,21 @@ def read_document(path: FilePath) -> list[Passage]:
 
     Raises `InputError`, which names the file and the cause.
     """
+    content = _content(path)
+    suffix = ".pdf" if content.startswith(b"%PDF-") else _suffix(path)
+    if suffix in _UNREAD:
+        raise InputError(f"{path}: {suffix} files are not read; save it as PDF or DOCX")
+    if suffix in _PACKED_FORMATS:
+        return _read(_PACKED_FORMATS[suffix], content, path)
+    return read_text_document(_decoded(content, path), path)
+
+
+def written_text(path: FilePath) -> str:
+    """A text file with its markup, in which an answer's `start` and `end` count."""
+    return _decoded(_content(path), path)
+
+
+def _content(path: FilePath) -> bytes:
     with open_local(path) as file:
         too_large = os.fstat(file.fileno()).st_size > MAX_FILE_BYTES
         content = b"" if too_large else file.read(MAX_FILE_BYTES + 1)
@@ -110,13 +130,12 @@ def read_document(path: FilePath) -> list[Passage]:
         content = _gunzipped(content, path)
     if too_large or len(content) > MAX_FILE_BYTES:
         raise InputError(f"{path}: the file passes the limit of {MAX_FILE_BYTES:,} bytes")
-    suffix = ".pdf" if content.startswith(b"%PDF-") else _suffix(path)
-    if suffix in _UNREAD:
-        raise InputError(f"{path}: {suffix} files are not read; save it as PDF or DOCX")
-    if suffix not in _PACKED_FORMATS:
-        text = text_of(io.BufferedReader(io.BytesIO(content)), path, "UTF-8 text").read()
-        return read_text_document(require_utf8(text, path), path)
-    return _read(_PACKED_FORMATS[suffix], content, path)
+    return content
+
+
+def _decoded(content: bytes, path: FilePath) -> str:
+    text = text_of(io.BufferedReader(io.BytesIO(content)), path, "UTF-8 text").read()
+    return require_utf8(text, path)
 
 
 def read_text_document(text: str, name: FilePath) -> list[Passage]:

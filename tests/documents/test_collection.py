@@ -112,3 +112,19 @@ def test_a_folder_with_nothing_to_read_is_an_error(tmp_path):
     Path(tmp_path, "old.txt").write_bytes(b"caf\xe9")
     with pytest.raises(irbidaf.InputError, match=r"no document to read; .*old\.txt, line 1"):
         irbidaf.open_documents(tmp_path)
+
+
+@pytest.mark.parametrize("name", ["mill.md", "mill.rst"])
+@pytest.mark.parametrize("designer", ["Edith\nHalton", "Edith *Mary* Halton"])
+def test_a_named_files_answer_is_spelled_as_it_is_there(name, designer, reader, tmp_path):
+    text = f"Mill\n====\n\nIt was designed by {designer} in 1861.\n"
+    (tmp_path / name).write_text(text)
+    named, searched = (
+        reader.ask("Who designed it?", irbidaf.open_documents(path))
+        for path in (tmp_path / name, tmp_path)
+    )
+    (answer,) = named["answers"]
+    assert named["best_span_str"] == answer["text"] == text[answer["start"] : answer["end"]]
+    assert (answer["text"], answer["line"], answer["section"]) == (designer, 4, "Mill")
+    assert answer["context"][answer["context_start"] :] == f"{designer} in 1861."
+    assert searched["best_span_str"] == designer.replace("\n", " ").replace("*", "")

@@ -92,6 +92,13 @@ def test_a_missing_path_is_left_for_reading_to_name(tmp_path):
         read_document(path)
 
 
+def test_a_link_to_a_document_that_is_gone_is_named(tmp_path):
+    (tmp_path / "lease.pdf").symlink_to("gone.pdf")
+    (path,) = find_documents([tmp_path])
+    with pytest.raises(InputError, match=r"lease\.pdf: No such file"):
+        read_document(path)
+
+
 def test_plain_text_imports_no_formats_library():
     program = (
         "import sys; from irbidaf.documents.reading import read_document as read; "
