@@ -3,7 +3,7 @@
 import email.policy
 import re
 from email.message import EmailMessage
-from typing import cast
+from typing import Any, cast
 
 from irbidaf.documents import plain_text
 from irbidaf.documents.blocks import Block, Document, Unreadable, line_starts, without_embedded
@@ -29,15 +29,25 @@ def read(content: bytes) -> Document:
             blocks.append(Block(_on_line(found.start(), f"{name}: {message[name]}"), "item"))
     for name in filter(None, (part.get_filename() for part in message.iter_attachments())):
         blocks.append(Block(_on_line(max(source.find(name), 0), f"Attachment: {name}"), "item"))
-    starts = line_starts(source)
-    if body := cast(EmailMessage | None, message.get_body(("plain", "html"))):
+    origin = source.find("\n\n")
+    for body in _bodies(message):
         is_encoded = body.get("Content-Transfer-Encoding", "").strip().lower() in _ENCODINGS
         stored = body.get_payload() if is_encoded else _bytes(body).decode(errors="replace")
-        origin = max(source.find(str(stored)[:200], source.find("\n\n")), 0)
-        blocks += _body(body, origin)
-        if is_encoded:  # it has other lines than its text, so all of it cites its first
-            starts = [start for start in starts if start <= origin]
-    return Document(blocks, "line", starts)
+        origin = max(source.find(str(stored)[:200], origin), origin, 0)
+        # An encoded body has other lines than its text, so all of it cites its first.
+        blocks += [
+            block._replace(text=_on_line(origin, block.text.string)) if is_encoded else block
+            for block in _body(body, origin)
+        ]
+    return Document(blocks, "line", line_starts(source))
+
+
+def _bodies(part: Any) -> list[EmailMessage]:
+    """Some programs part the text at each picture, and some leave its plain form empty."""
+    if part.get_content_type() == "multipart/mixed":
+        return [body for x in part.iter_parts() if not x.get_filename() for body in _bodies(x)]
+    forms = (part.get_body((kind,)) for kind in ("plain", "html"))
+    return [form for form in forms if form is not None and _bytes(form).strip()][:1]
 
 
 def _on_line(origin: int, text: str) -> Traced:

@@ -43,3 +43,20 @@ def test_a_body_in_two_forms_is_read_once(tmp_path):
     mail = message("Come at noon.")
     mail.add_alternative("<p>Come at noon.</p>", subtype="html")
     assert blocks_of(passages_of(tmp_path, "a.eml", bytes(mail))) == [*HEADERS, "Come at noon."]
+
+
+def test_an_empty_plain_form_gives_way_to_the_html(tmp_path):
+    mail = message("")
+    mail.add_alternative("<p>Come at noon.</p>", subtype="html")
+    assert blocks_of(passages_of(tmp_path, "a.eml", bytes(mail))) == [*HEADERS, "Come at noon."]
+
+
+def test_the_text_goes_on_after_a_picture(tmp_path):
+    mail = message("Here is the quay.", cte="base64")
+    mail.add_attachment(b"\0", "image", "png", disposition="inline")
+    mail.add_attachment("Come at noon.", disposition="inline")
+    mail.add_attachment("An attached note.")
+    content = bytes(mail)
+    passages = passages_of(tmp_path, "a.eml", content)
+    assert blocks_of(passages) == [*HEADERS, "Here is the quay.", "Come at noon."]
+    assert cite(passages, "noon")["line"] == 1 + content.splitlines().index(b"Come at noon.")
