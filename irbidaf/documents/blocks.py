@@ -59,10 +59,15 @@ def goes_on(line: str) -> bool:
     return bool(_UNFINISHED.search(line.rstrip()[-9:]))
 
 
+def has_key(line: str) -> bool:
+    """Whether it starts as a `Key: value` line does."""
+    return bool(_KEY.match(line))
+
+
 def split_at_keys(text: Traced) -> Iterator[Traced]:
     """Parts a paragraph's `Key: value` lines, but not prose that wraps just before a colon."""
     lines = text.string.split("\n")
-    keyed = [bool(_KEY.match(line)) for line in lines]
+    keyed = list(map(has_key, lines))
     start = at = first = 0
     for index, (above, line) in enumerate(pairwise(lines), 1):
         at += len(above) + 1
@@ -86,13 +91,17 @@ def split_at_keys(text: Traced) -> Iterator[Traced]:
 
 def looks_like_labels(cells: Sequence[str]) -> bool:
     """Whether a first row that nothing marks is a header. Two cells may be a key and its value."""
-    return len(cells) > 2 and all(re.fullmatch(r"(?:\D{0,40}[^\d:])?", cell) for cell in cells)
+    return len(cells) > 2 and all(re.fullmatch(r"[^\d:]{0,41}", cell) for cell in cells)
 
 
 def table_row(header: Sequence[Traced], cells: Sequence[Traced]) -> Traced:
-    """`header: cell; header: cell`. Without a header, two cells are a key and its value."""
-    if not any(header) and len(filled := list(filter(None, cells))) == 2:
-        return key_and_value(*filled)
+    """`header: cell; header: cell`. Without a header, a key takes the next cell as its value."""
+    if not any(header):
+        filled = list(filter(None, cells))
+        if len(filled) == 2 and not all(has_key(cell.string) for cell in filled):
+            return key_and_value(*filled)
+        gaps = (" " if cell.string.endswith(":") else "; " for cell in filled)
+        return Traced.join([x for pair in zip(filled, gaps, strict=True) for x in pair][:-1])
     pairs = zip_longest(header, cells, fillvalue=Traced())
     return Traced.join((key_and_value(key.repeated(), cell) for key, cell in pairs if cell), "; ")
 

@@ -73,7 +73,8 @@ def _is_navigation(node: LexborNode) -> bool:
     )
     if not _NAVIGATION.search(names) or node.css_first("h1, main, article"):
         return False
-    linked, length = sum(len(_plain(link)) for link in node.css("a[href]")), len(_plain(node))
+    links = node.css("a[href]:not([href^='mailto:'], [href^='tel:'])")
+    linked, length = sum(len(_plain(link)) for link in links), len(_plain(node))
     return linked > length / 2 or (linked > length / 10 and length < 200)
 
 
@@ -208,5 +209,6 @@ def _is_header(row: list[LexborNode], is_first: bool) -> bool:
         return True
     if not is_first or not filled or any(cell.tag == "th" for cell in row):
         return False
-    bold = all(_plain(c) == " ".join(map(_plain, c.css("b, strong"))) for c in filled)
-    return bold or looks_like_labels([_plain(cell) for cell in row])
+    bold = [_plain(c) == " ".join(map(_plain, c.css("b, strong"))) for c in filled]
+    is_form = bold[:4] == [True, False, True, False]  # keys, each with its value beside it
+    return all(bold) or (not is_form and looks_like_labels([_plain(cell) for cell in row]))

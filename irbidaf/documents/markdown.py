@@ -12,14 +12,24 @@ from irbidaf.documents.blocks import Block, key_and_value, line_starts
 from irbidaf.documents.marks import Finder, mark, mark_html
 from irbidaf.documents.traced import Traced
 
-_FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(?=#|[\w -]+[:=])(.*?\n)(?:\1|\.\.\.) *(?:\n|$)", re.S)
-_FIELD = re.compile(r"^([\w-]+) *[:=] *([^\s|>].*)", re.M)
+# Prose between two rules is no front matter, so each line must look like YAML or TOML.
+_FRONT_MATTER = re.compile(
+    r"(---|\+\+\+) *\n(?=#|[\w -]+[:=])"
+    r"((?:(?=[-\s#\[\]{}\"']|[\w .-]+[:=]).*\n)+?)(?:\1|\.\.\.) *(?:\n|$)"
+)
+_FIELD = re.compile(r"^(\w[\w .-]*+)[:=] *(?:[|>][-+]?$)?(.*(?:\n+[ \t-].*)*)", re.M)
+_FOR_MACHINES = re.compile(r"\s*$|\n\s*(?:- +/|[\w-]+:)")  # empty, a list of paths, or nested
+_LISTED = re.compile(r"\n[ \t]*- +")
 _LINK_END = re.compile(r"\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])?")
 # Unless it is closed, this is a word: a placeholder such as <name>, or a mention of <script>.
-_BARE_TAG = re.compile(r"<(?!(?:br|hr|wbr|p|li)>)([\w-]+)>", re.I)
+# So is one with attributes that would hide the rest of the file.
+_BARE_TAG = re.compile(
+    r"<(?!(?:br|hr|wbr|p|li)>)([\w-]+)>|<(iframe|script|select|style|template|textarea)\s[^>]*>",
+    re.I,
+)
 # What site generators add: template tags, a heading's anchor, the fence of a note, a task's box.
 _EXTENSIONS = re.compile(
-    r"\{%[^%\n]*%\}|\{\{[<%][^}\n]*\}\}|\{ ?[#:][^}\n]*\}$"
+    r"\{%[^%\n]*%\}|\{\{[<%][^{}\n]*\}\}|\{ ?[#:][^{}\n]*\}$"
     r"|^(?::::+|!!!) ?\w*|^\[(?:[ xX]|![A-Z]+)\]"
 )
 
@@ -59,12 +69,17 @@ def _parser() -> MarkdownIt:
 def _front_matter(text: Traced) -> Iterator[Block]:
     """Its title becomes the highest heading, and its other plain fields `Key: value` lines."""
     fields = {
-        found[1].lower(): [text[slice(*found.span(group))].strip(" \"'") for group in (1, 2)]
+        found[1].strip().lower(): [_field_text(text[slice(*found.span(n))]) for n in (1, 2)]
         for found in _FIELD.finditer(text.string)
+        if not _FOR_MACHINES.match(found[2])
     }
     if "title" in fields:
         yield Block(fields.pop("title")[1], "heading", 0)
     yield from (Block(key_and_value(*field), "item") for field in fields.values())
+
+
+def _field_text(text: Traced) -> Traced:
+    return text.sub(_LISTED, lambda item: ", " * bool(item.start())).strip(" \n\"'")
 
 
 def _pass_link_end(finder: Finder) -> None:
@@ -84,7 +99,7 @@ def _inline(token: Token, finder: Finder) -> str:
             parts.append(mark(origin, child.content))
         elif child.type == "html_inline":
             bare = _BARE_TAG.fullmatch(child.content)
-            is_word = bare and f"</{bare[1]}>" not in token.content
+            is_word = bare and f"</{bare[1] or bare[2]}>" not in token.content
             origin = finder.find(child.content)
             parts.append(mark(origin, child.content) if is_word else child.content)
         elif child.type in ("softbreak", "hardbreak"):

@@ -13,7 +13,7 @@ from typing import Any
 import pypdfium2
 from pypdfium2 import raw
 
-from irbidaf.documents.blocks import Document, Unreadable, check_length
+from irbidaf.documents.blocks import Document, Unreadable, check_length, has_key
 from irbidaf.documents.pdf_blocks import PAGE, blocks_of
 from irbidaf.documents.pdf_layout import Line, join_words
 
@@ -104,8 +104,14 @@ def _without_margins(pages: list[list[Line]], heights: list[float]) -> Iterator[
                     break
                 dropped.update(level)
         # Pages that are all alike are copies, of which the first is read.
-        kept = [line for line in lines if line not in dropped]
-        yield from kept or (lines if len(dropped) > 1 and not lines[0].page else ())
+        is_copied = len(dropped) > 1 and dropped.issuperset(lines)
+        # A letterhead may be the only place that has an invoice's number or its date.
+        spared = {round(x.baseline) for x in dropped if not x.page and (is_copied or _is_field(x))}
+        yield from (x for x in lines if x not in dropped or round(x.baseline) in spared)
+
+
+def _is_field(line: Line) -> bool:
+    return has_key(line.text) and not _BESIDE_NUMBER.search(line.text)
 
 
 def _keys(line: Line) -> Iterator[tuple[str, int, int | None]]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from irbidaf.documents.blocks import Block, goes_on, split_at_keys, table_row
+from irbidaf.documents.blocks import Block, goes_on, has_key, split_at_keys, table_row
 from irbidaf.documents.traced import Traced
 
 # A bullet is dropped. A number or a letter is kept, since people cite it.
@@ -119,5 +119,6 @@ def _table(lines: list[Traced]) -> list[Traced]:
         rows = [[x[c.start() : c.end()] for c in row] for x, row in zip(filled, cells, strict=True)]
     if len(rows[0]) < 2 or any(len(row) != len(rows[0]) for row in rows):
         return []
-    has_header = len(rows[0]) > 2 or len(filled) < len(lines)
+    is_form = all(has_key(row[0].string) for row in rows)
+    has_header = not is_form and (len(rows[0]) > 2 or len(filled) < len(lines))
     return [table_row(rows[0] if has_header else [], row) for row in rows[has_header:]]

@@ -13,6 +13,11 @@ from irbidaf.documents.marks import Finder
 _DIRECTIVE = re.compile(r"^( *)\.\. +([\w:-]+) ?::(.*)((?:\n\1 +:[\w-]+:.*)*)", re.M)
 _TABLES = {"table", "list-table", "csv-table"}
 _CODE = {"code", "code-block", "sourcecode", "doctest", "math", "parsed-literal"}
+_NOTES = {
+    *("attention", "caution", "danger", "error", "hint", "important", "note", "seealso", "tip"),
+    *("todo", "warning"),
+}
+_STAND_IN = re.compile(r"\A\.\. (?:code|note)::")
 _UNREAD = {
     *("class", "contents", "currentmodule", "default-role", "highlight", "image", "include"),
     *("index", "literalinclude", "meta", "module", "raw", "role", "sectnum", "toctree"),
@@ -53,7 +58,9 @@ def _without_extensions(directive: re.Match[str]) -> str:
     if name in _CODE:
         line = ".. code::"
     elif name == "figure" or not argument.strip():
-        line = ".. container::"
+        line = ".. note::"  # its content may start on the very next line
+    elif name in _NOTES:
+        line = f".. note::{argument}"
     else:
         line = f"{name.rpartition(':')[2]}:{argument}"
     return indent + line + "\n" * options.count("\n")
@@ -71,7 +78,8 @@ class _Writer:
         if name in _UNSEEN or (name == "target" and not children):
             return ""
         if name == "system_message":  # it quotes what could not be parsed, such as a ragged table
-            children = [] if node["level"] < 3 else children[1:]
+            quotes = node.findall(nodes.literal_block) if node["level"] >= 3 else ()
+            children = [nodes.literal_block("", _STAND_IN.sub("", x.astext())) for x in quotes]
         if name == "problematic":  # Sphinx's roles are unknown here
             children = [nodes.Text(_ROLE.sub(r"\1", node.astext()))]
         if name == "substitution_reference":

@@ -96,9 +96,20 @@ def test_each_markup_gives_the_same_text_and_its_own_places(suffix):
 
 
 def test_front_matter_gives_the_title_and_its_fields():
-    text = '---\nupdated: 4 May\ntitle: "Tides"\ntags:\n  - sea\n---\n\nThey turn.'
-    (passage,) = read_text_document(text, "a.md")
-    assert (passage.heading, passage.text) == ("Tides", "Tides\n\nupdated: 4 May\n\nThey turn.")
+    text = '---\nupdated: 4 May\ntitle: "Tides"\ntags:\n  - sea\n  - moon\nnote: >\n  By\n  ear.\n'
+    text += "moved_from:\n  - /old\nbuild:\n  list: never\n---\nHi."
+    assert read_text_document(text, "a.md")[0].heading == "Tides"
+    assert blocks(text, ".md") == [
+        "Tides",
+        "updated: 4 May",
+        "tags: sea, moon",
+        "note: By ear.",
+        "Hi.",
+    ]
+
+
+def test_prose_between_two_rules_is_no_front_matter():
+    assert blocks("---\nBy: Ada\n\nThey turn.\n\n---\n", ".md") == ["By: Ada", "They turn."]
 
 
 @pytest.mark.parametrize(
@@ -115,6 +126,7 @@ def test_an_embedded_image_counts_for_nothing_but_offsets(suffix, image):
 def test_a_tag_that_is_only_mentioned_swallows_nothing():
     text = "Put <name> in a <script> tag.\n\nThen <kbd>save</kbd> it. ~~Or not.~~"
     assert blocks(text, ".md") == ["Put <name> in a <script> tag.", "Then save it."]
+    assert blocks("Use <style scoped>.\n\nIt stays.", ".md") == ["Use <style scoped>.", "It stays."]
     assert blocks('<script src="a.js"/><p>It stays.</p>', ".xhtml") == ["It stays."]
 
 
@@ -138,8 +150,12 @@ def test_navigation_is_dropped_and_content_with_links_is_not():
             ["Boat: Skiff; Fee day: 4; Fee night: 8", "Boat: Skiff; Fee day: free"],
         ),
         ("<tr><td><h1>News</h1><p>None.<td><p>Calm.", ["News", "None.", "Calm."]),
+        (
+            "<tr><td><b>Boat</b><td>Ketch<td><b>Owner</b><td>Ada<tr><td>Fee:<td>4<td>Due:<td>May",
+            ["Boat; Ketch; Owner; Ada", "Fee: 4; Due: May"],
+        ),
     ],
-    ids=["keys", "unmarked header", "merged cells", "layout"],
+    ids=["keys", "unmarked header", "merged cells", "layout", "form"],
 )
 def test_tables(rows, expected):
     assert blocks(f"<table>{rows}</table>", ".html") == expected
@@ -176,3 +192,22 @@ def test_restructured_text_reads_no_other_file(tmp_path):
 def test_an_unknown_directive_keeps_its_content():
     text = ".. py:function:: moor(boat)\n   :async:\n\n   Ties :class:`~sea.Boat` up.\n"
     assert blocks(text, ".rst") == ["function: moor(boat)", "Ties Boat up."]
+
+
+def test_an_address_or_a_telephone_number_makes_no_menu():
+    page = """<div class="bill-header">Due 4 May. <a href="mailto:a@h.example">a@h.example</a></div>
+    <footer>Call <a href="tel:5550100">555-0100</a></footer>"""
+    assert blocks(page, ".html") == ["Due 4 May. a@h.example", "Call 555-0100"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (".. warning::\n   Mind the tide.\n\n   It turns.", ["Mind the tide.", "It turns."]),
+        (".. note:: The fee is\n   five pounds.", ["The fee is five pounds."]),
+        (".. figure:: quay.png\n   :width: 40\n\nA quay.", ["A quay."]),
+        (".. math::\n   x = 1", ["x = 1"]),
+    ],
+)
+def test_a_directive_gives_all_of_its_own_words_and_no_others(text, expected):
+    assert blocks(text, ".rst") == expected

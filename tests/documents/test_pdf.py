@@ -96,3 +96,10 @@ def test_a_footnote_does_not_break_a_sentence(tmp_path):
     ]
     passages = passages_of(tmp_path, "a.pdf", pdf(first, [(72, 600, "eleven hours.")]))
     assert blocks_of(passages) == ["It is law.", f"{FULL} eleven hours.", "1 Act of 1836."]
+
+
+def test_a_key_and_value_that_head_every_page_are_read_once(tmp_path):
+    head = [(72, 770, "Harbour Board"), (72, 740, "Invoice number: 4711")]
+    pages = [[*head, (72, 600, body)] for body in ("Moor here.", "Pay soon.")]
+    blocks = blocks_of(passages_of(tmp_path, "a.pdf", pdf(*pages)))
+    assert blocks == ["Invoice number: 4711", "Moor here.", "Pay soon."]

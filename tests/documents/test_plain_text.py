@@ -103,3 +103,10 @@ def test_a_box_of_asterisks_is_no_list():
 
 def test_colour_codes_and_stray_controls_are_not_read():
     assert blocks("The lamp is \x1b[32mlit\x1b[0m at dusk.\0") == ["The lamp is lit at dusk."]
+
+
+@pytest.mark.parametrize("columns", [2, 3])
+def test_keys_and_values_in_columns_are_no_header(columns):
+    rows = [["Boat: Ketch", "Fee: $19", "Due: May"], ["Owner: Adah", "Tax: $10", "Paid: no"]]
+    text = "\n".join("    ".join(row[:columns]) for row in rows)
+    assert blocks(text) == ["; ".join(row[:columns]) for row in rows]
