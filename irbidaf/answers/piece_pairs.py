@@ -46,6 +46,8 @@ class PairEncoder:
         lasts = offsets[:, 0].searchsorted(excerpt.offsets[:, 1]) - 1
         # A word has no pieces if it was cut off, or if the tokenizer drops its characters.
         spelled = firsts <= lasts
+        # A run of unknown signs is one piece, whose score must not count again for each of them.
+        spelled[1:-1] &= ~(spelled[:-2] & spelled[2:] & (firsts[:-2] == lasts[2:]))
         if not spelled.any():
             return PiecePair(pair.ids, pair.type_ids, excerpt.words[:1], *np.zeros((2, 1), np.intp))
         return PiecePair(

@@ -140,6 +140,13 @@ def test_pieces_lead_back_to_the_words_that_fit():
     assert [column.tolist() for column in pair[2:]] == [[3, 4], [5, 7], [6, 7]]
 
 
+def test_many_words_in_one_piece_do_not_multiply_its_score():
+    pair = encoder()("came", Excerpt.of(Words.of("Ada " + "█" * 50, split_words), [(0, 51)]))
+    assert pair.words.tolist() == [0, 1, 50]
+    level = np.zeros(len(pair.ids))
+    assert pair.logits(level, level).no_answer == pytest.approx(-2 * math.log(3))
+
+
 def test_a_special_token_in_the_text_is_text():
     pair = encoder()("[SEP]", Excerpt.of(Words.of("[SEP] \ud83d", split_words), [(0, 3)]))
     assert pair.ids.count(PIECES.index("[SEP]")) == 2
