@@ -141,6 +141,33 @@ def test_each_kind_of_label_is_on_disk_when_the_page_says_so(page, folder):
     assert saved(page, folder, "no answer") == ()
 
 
+def test_enter_after_a_failed_save_tries_the_same_label_again(page, folder):
+    page.route("**/page/labels", lambda route: route.abort(), times=1)
+    ask(page)
+    press(page, "Select the answer")
+    page.keyboard.insert_text("has a mill")
+    page.keyboard.press("Enter")
+    expect(page.locator("#result .fault")).to_contain_text("Not saved")
+    page.keyboard.press("Enter")
+    expect(page.locator(".saved")).to_be_visible()
+    assert saved(page, folder, "has a mill") == (("has a mill", TEXT.index("has a")),)
+
+
+def test_a_double_click_undoes_one_label_and_not_the_next(page, folder):
+    for count, question in enumerate(["Who built the mill?", "Where is the mill?", QUESTION], 1):
+        ask(page, question)
+        press(page, "There is none")
+        expect(page.locator("#show-labels")).to_contain_text(str(count))
+    page.locator("#show-labels").click()
+    page.get_by_label(f"Undo: {QUESTION}").click()
+    expect(page.locator("#show-labels")).to_have_text("2 labels")
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    page.reload()
+    expect(page.locator("#show-labels")).to_be_visible()
+    assert len(list(read_labelled(folder / "labels.jsonl"))) == 2
+
+
 def test_labels_outlast_the_server_and_its_token_unlocks_them(page, serve, folder):
     ask(page)
     press(page, "There is none")
@@ -155,6 +182,7 @@ def test_labels_outlast_the_server_and_its_token_unlocks_them(page, serve, folde
     press(page, "1 label")
     press(page, f"Undo: {QUESTION}")
     expect(page.locator("#show-labels")).to_have_text("0 labels")
+    expect(page.get_by_role("button", name="Close")).to_be_focused()
     assert (folder / "labels.jsonl").read_text() == ""
 
 

@@ -22,12 +22,11 @@ export function labelling(found, withheld) {
   const [buttons, panel] = [h("div.labelling", { ariaLive: "polite" }), h("div")];
   if (!labels) return { buttons: null, panel };
   const fault = h("p.fault", { role: "alert" });
-  const button = (name, onclick) => h("button", { onclick }, name);
   const focus = () => buttons.querySelector("button").focus();
   const passages = found.passages.map(({ text, heading, file }) => ({ text, heading, file }));
   const save = (answer) =>
-    change(fault, "POST", "labels", { question: found.question, passages, answer }).then(focus);
-  const undo = () => change(fault, "DELETE", `labels/${found.label_id}`).then(focus);
+    change(fault, focus, "POST", "labels", { question: found.question, passages, answer });
+  const undo = () => change(fault, focus, "DELETE", `labels/${found.label_id}`);
   const correct = () => {
     panel.replaceChildren(fault, spanPicker(found, save, () => (redrawCard(), focus())));
     panel.querySelector("input").focus({ preventScroll: true });
@@ -50,10 +49,18 @@ export function labelling(found, withheld) {
   return { buttons, panel };
 }
 
-async function change(fault, ...request) {
+// A double click's second half would land on whichever button took this one's place.
+function button(name, action, properties = {}) {
+  const onclick = (event) => event.detail < 2 && action();
+  return h("button", { onclick, ...properties }, name);
+}
+
+// After a failure the focus stays, so that Enter tries the same change again.
+async function change(fault, focus, ...request) {
   fault.textContent = "";
   try {
     setLabels(await call(...request));
+    focus();
   } catch (error) {
     fault.textContent = `Not saved. ${error.message}`;
   }
@@ -62,9 +69,10 @@ async function change(fault, ...request) {
 const verdict = ({ answer }) => (answer ? h("bdi", answer) : h("em", "no answer"));
 
 function drawList() {
+  const focus = () => byId("labels").querySelector("button").focus({ preventScroll: true });
   const rows = labels.rows.toReversed().map((row) => {
-    const onclick = () => change(byId("labels-fault"), "DELETE", `labels/${row.id}`);
-    const undo = h("button", { onclick, ariaLabel: `Undo: ${row.question}` }, "Undo");
+    const remove = () => change(byId("labels-fault"), focus, "DELETE", `labels/${row.id}`);
+    const undo = button("Undo", remove, { ariaLabel: `Undo: ${row.question}` });
     return h("li.row", h("div", h("p.note", { dir: "auto" }, row.question), verdict(row)), undo);
   });
   const none = h("li.note", "Ask a question, then say whether the answer is right.");
