@@ -11,8 +11,8 @@ from irbidaf.errors import InputError
 from irbidaf.files import as_text, open_local, replacing
 from irbidaf.formats.json_text import parse_line
 from irbidaf.formats.shares import stable_hash
+from irbidaf.text.examples import Example, parse_example
 from irbidaf.text.limits import refusal
-from irbidaf.text.records import field
 
 Record = dict[str, Any]
 
@@ -67,10 +67,10 @@ class LabelFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.records()
+        self.examples()
 
-    def records(self) -> list[Record]:
-        return [record for _, record in self._read()]
+    def examples(self) -> list[Example]:
+        return [example for _, example in self._read()]
 
     def put(self, record: Record) -> None:
         self._rewrite(record["id"], json.dumps(record, ensure_ascii=False))
@@ -78,7 +78,7 @@ class LabelFile:
     def remove(self, label_id: str) -> None:
         self._rewrite(label_id)
 
-    def _read(self) -> Iterator[tuple[str, Record]]:
+    def _read(self) -> Iterator[tuple[str, Example]]:
         if not self.path.exists():
             return
         with open_local(self.path) as file, as_text(file) as text:
@@ -86,10 +86,10 @@ class LabelFile:
         for number, line in lines:
             record = parse_line(line, self.path, number)
             try:
-                field(record, "question", str)
+                example = parse_example(record)
             except InputError as error:
                 raise InputError(f"{self.path}, line {number}: not a label: {error}") from None
-            yield line, record
+            yield line, example
 
     def _rewrite(self, dropped_id: str, *added: str) -> None:
         """Replaces the file whole, so that a crash or a full disk leaves no half of a line."""
@@ -97,7 +97,7 @@ class LabelFile:
 
         folder = self.path.resolve().parent
         with FileLock(folder / f".{self.path.resolve().name}.lock"):
-            lines = [line for line, record in self._read() if record.get("id") != dropped_id]
+            lines = [line for line, example in self._read() if example.id != dropped_id]
             lines += added
             with replacing(self.path) as temporary, temporary.open("wb") as file:
                 # Half an emoji becomes the escape that JSON has for it.

@@ -11,7 +11,6 @@ from irbidaf.server.page_answers import PageQuestion, answer_for_page
 from irbidaf.server.refusal import Refusal
 from irbidaf.server.replies import json_reply
 from irbidaf.server.service import Service
-from irbidaf.text.examples import parse_example
 
 if TYPE_CHECKING:
     from fastapi import APIRouter
@@ -72,9 +71,9 @@ def _listed(labels: LabelFile, change: Callable[[], None] = lambda: None) -> dic
     """What the file holds after the change. Lines that the page did not write are only counted."""
     try:
         change()
-        records = labels.records()
-        ours = [parse_example(r) for r in records if str(r.get("id")).startswith("label-")]
+        examples = labels.examples()
     except (OSError, InputError) as error:
         raise Refusal(503, f"the labels' file cannot be used: {error}") from None
+    ours = [example for example in examples if str(example.id).startswith("label-")]
     rows = [{"id": e.id, "question": e.question, "answer": "".join(e.gold_texts[:1])} for e in ours]
-    return {"file": labels.path.name, "count": len(records), "rows": rows}
+    return {"file": labels.path.name, "count": len(examples), "rows": rows}

@@ -41,7 +41,7 @@ def test_a_label_is_replaced_and_undone_and_other_lines_stay_as_written(path):
     labels = LabelFile(path)
     labels.put(label("Whom?"))
     labels.put(label("Whom?", None))
-    assert [record.get("answers") for record in labels.records()] == [None, []]
+    assert [example.gold_texts for example in labels.examples()] == [["Ici"], []]
     LabelFile(path).remove(label("Whom?")["id"])
     assert path.read_text(encoding="utf-8") == f"{theirs}\n"
 
@@ -49,7 +49,7 @@ def test_a_label_is_replaced_and_undone_and_other_lines_stay_as_written(path):
 def test_writers_at_the_same_time_lose_nothing(path):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda number: LabelFile(path).put(label(f"{number}?")), range(8)))
-    assert len(LabelFile(path).records()) == 8
+    assert len(LabelFile(path).examples()) == 8
 
 
 @pytest.mark.parametrize("span", [(2, 0, 1), (-1, 0, 1), (0, 3, 3), (0, 0, 99), (0, 4, 5)])
@@ -60,9 +60,13 @@ def test_a_span_must_be_words_of_a_passage(span):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [('{"data": []}', "line 1: not a label"), ('{"question": "a"}\n{"que', "line 2, .* cut off")],
+    [
+        ('{"data": []}', "line 1: not a label"),
+        ('{"question": "a", "passage": "b"}\n{"que', "line 2, .* cut off"),
+        ('\n{"id": "label-1", "question": "a", "pasage": "b"}', 'line 2: .* "passage"'),
+    ],
 )
-def test_another_kind_of_file_is_refused(path, text, cause):
+def test_a_file_that_training_could_not_read_is_refused(path, text, cause):
     path.write_text(text)
     with pytest.raises(InputError, match=cause):
         LabelFile(path)
