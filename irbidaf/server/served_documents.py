@@ -21,7 +21,7 @@ class ServedDocuments:
     ) -> None:
         self.path, self._open_paths = os.path.expanduser(path), open_paths
         self._is_index = is_index(self.path)
-        self._stamps = self._look()
+        self._stamps: object = self._look()
         self._found: Collection | str  # or why it could not be opened
         self._open()
 
@@ -32,13 +32,14 @@ class ServedDocuments:
         return found
 
     def refresh(self) -> None:
-        if (stamps := self._look()) == self._stamps:
-            return
-        self._stamps = stamps
         try:
-            self._open()
+            if (stamps := self._look()) != self._stamps:
+                self._stamps = stamps
+                self._open()
         except InputError as error:
             self._found = str(error)
+        except Exception as error:  # the watch must go on, and its next look tries again
+            self._stamps, self._found = None, f"{self.path}: not read ({type(error).__name__})"
 
     @contextmanager
     def watched(self) -> Iterator[None]:

@@ -1,4 +1,5 @@
 import time
+from unittest.mock import Mock
 
 import pytest
 
@@ -25,6 +26,19 @@ def test_a_folders_new_changed_and_deleted_files_are_picked_up(tmp_path):
     (tmp_path / "b.txt").write_text("Bruno built the mill.")
     documents.refresh()
     assert texts(documents) == ["Bruno built the mill."]
+
+
+def test_after_a_crash_in_reading_no_old_text_answers_and_it_tries_again(tmp_path, monkeypatch):
+    (file := tmp_path / "a.txt").write_text("Edith built the mill.")
+    documents = ServedDocuments(str(file))
+    file.write_text("Cleo did.")
+    with monkeypatch.context() as patch:
+        patch.setattr("irbidaf.documents.collection.read_text", Mock(side_effect=MemoryError))
+        documents.refresh()
+    with pytest.raises(InputError, match="MemoryError"):
+        documents.current()
+    documents.refresh()
+    assert texts(documents) == ["Cleo did."]
 
 
 def test_a_watched_file_is_read_again(tmp_path, monkeypatch):
