@@ -66,5 +66,8 @@ def _require_token(headers: Mapping[str, str], token: str) -> None:
 def _require_small_json(headers: Mapping[str, str]) -> None:
     if (size := int(headers.get("content-length", 0))) > MAX_BODY_BYTES:
         raise Refusal(413, f"the body has {size:,} bytes; the limit is {MAX_BODY_BYTES:,}")
+    if "upgrade" in headers:  # uvicorn's parser drops the body, or takes it for the next request
+        cause = "send plain HTTP/1.1, without `Upgrade`; in Java, set the version to HTTP_1_1"
+        raise Refusal(400, cause, {"Connection": "close"})
     if headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
         raise Refusal(415, "send JSON, with `Content-Type: application/json`")

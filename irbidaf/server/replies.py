@@ -54,4 +54,6 @@ def _invalid(fault: Mapping[str, Any]) -> Refusal:
     name = f'"{place}"' if place else "the body"
     if fault["type"] == "missing":
         return Refusal(422, f"{name} is missing")
+    if fault["type"] == "dataclass_type":  # its own message names a Python class
+        return Refusal(422, f"{name} must be a JSON object")
     return Refusal(422, f"{name}: {fault['msg']}")

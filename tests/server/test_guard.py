@@ -69,6 +69,12 @@ def test_a_body_that_hides_its_length_is_refused_too(local):
     assert (reply.status_code, list(reply.json())) == (413, ["error"])
 
 
+def test_an_offer_of_http_2_gets_its_cause_and_spoils_no_later_request(local):
+    reply = local.post("/ask", json=LINE, headers={"Connection": "Upgrade", "Upgrade": "h2c"})
+    assert (reply.status_code, "HTTP/1.1" in reply.json()["error"]) == (400, True)
+    assert local.post("/ask", json=LINE).status_code == 200
+
+
 def test_a_crash_is_logged_without_its_text(local, reader, monkeypatch, caplog):
     def crash(examples):
         yield {}[next(examples).passages[0]]

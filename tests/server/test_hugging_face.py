@@ -70,6 +70,7 @@ def test_the_client_shows_the_cause_and_no_document_stands_in_for_a_context(clie
     ("body", "cause"),
     [
         ({"inputs": {"question": QUESTION}}, '"inputs.context" is missing'),
+        ({"inputs": QUESTION}, '"inputs" must be a JSON object'),
         ({"inputs": {"question": ["\ud83d"], "context": "a"}}, '"inputs.question": Input should'),
         (
             {"inputs": {"question": QUESTION, "context": "a"}, "parameters": {"top_k": 0}},
