@@ -41,7 +41,7 @@ def _answer(service: Service, example: Example) -> dict[str, Any]:
         passages=example.passages,
         headings=example.headings,
         top_k=_ANSWERS_SHOWN,
-        details=sum(map(len, example.passages)) <= MAX_DETAILED_CHARACTERS,
+        details=service.size(example) <= MAX_DETAILED_CHARACTERS,
     )
     (prediction,) = service.reader.ask_many([uncited])
     if "error" in prediction:

@@ -16,9 +16,11 @@ Result = TypeVar("Result")
 
 MAX_QUESTIONS, MAX_PASSAGES = 1_000, 10_000
 MAX_DETAILED_CHARACTERS = 100_000  # details are some fifty times the size of their text
+MAX_META_CHARACTERS = 100_000_000  # each answer repeats its passage's other keys
 SHORT_CHARACTERS = 20_000
 SHORT_WAITING, LONG_WAITING = 256, 8
 _PASSAGE_COST = 200  # a window takes about this many characters' time, however few it has
+_USUAL_QUESTION = 100  # characters; a longer one multiplies a text's time and its attention
 
 
 class Lane:
@@ -60,17 +62,28 @@ class Service:
             raise Refusal(503, str(error), {"Retry-After": "10"}) from None
 
     async def in_turn(self, examples: Sequence[Example], work: Callable[[], Result]) -> Result:
-        passages = sum(len(example.passages) for example in examples)
-        detailed = sum(self._size(example) for example in examples if example.details)
-        require_at_most(MAX_PASSAGES, passages, "passages")
-        require_at_most(MAX_DETAILED_CHARACTERS, detailed, "characters to give details of")
-        size = sum(map(self._size, examples)) + _PASSAGE_COST * passages
+        require_at_most(MAX_PASSAGES, sum(len(e.passages) for e in examples), "passages")
+        detailed = sum(self.size(example) for example in examples if example.details)
+        what = "characters to give details of, allowing for long questions"
+        require_at_most(MAX_DETAILED_CHARACTERS, detailed, what)
+        require_at_most(MAX_META_CHARACTERS, sum(map(_meta_size, examples)), 'characters of "meta"')
+        size = sum(self.size(example, _PASSAGE_COST) for example in examples)
         return await (self._short if size <= SHORT_CHARACTERS else self._long).run(work)
 
-    def _size(self, example: Example) -> int:
+    def size(self, example: Example, per_passage: int = 0) -> int:
+        """The characters to read, counted more than once for a long question."""
         if self.documents and not _has_text(example):
-            return self.documents.characters_read
-        return sum(map(len, example.passages))
+            characters = self.documents.characters_read
+        else:
+            characters = sum(map(len, (*example.passages, *example.headings)))
+        characters += per_passage * len(example.passages)
+        return characters * max(len(example.question), _USUAL_QUESTION) // _USUAL_QUESTION
+
+
+def _meta_size(example: Example) -> int:
+    """The most that its answers could carry back."""
+    pairs = zip(example.passages, example.metas, strict=False)
+    return sum(min(example.top_k, len(text)) * len(str(meta)) for text, meta in pairs if meta)
 
 
 def _has_text(example: Example) -> bool:

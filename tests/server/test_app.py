@@ -65,6 +65,8 @@ def test_half_an_emoji_keeps_its_place(client):
         ([{}] * (MAX_QUESTIONS + 1), 413, "1,001 questions"),
         ({"question": "Who?", "passages": ["a"] * (MAX_PASSAGES + 1)}, 413, "10,001 passages"),
         (LINE | {"passage": "a " * MAX_DETAILED_CHARACTERS, "details": True}, 413, "details"),
+        ({"question": "Who? " * 400, "passage": "a " * 3000, "details": True}, 413, "120,000"),
+        (LINE | {"passage": {"text": "a " * 500, "x": "y" * 10**5}, "top_k": 1000}, 413, "meta"),
     ],
     ids=lambda value: str(value)[:20],
 )

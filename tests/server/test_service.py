@@ -18,13 +18,20 @@ class HeldReader:
 
     def ask_many(self, examples):
         for example in examples:
-            if example.question == SLOW["question"]:
+            if example.question.startswith(SLOW["question"]):
                 self.released.wait(60)
             yield {"id": None}
 
 
 @pytest.mark.parametrize(
-    "long", [SLOW | {"passage": "a " * SHORT_CHARACTERS}, [SLOW] * 200], ids=["text", "list"]
+    "long",
+    [
+        SLOW | {"passage": "a " * SHORT_CHARACTERS},
+        SLOW | {"heading": "a " * SHORT_CHARACTERS},
+        [SLOW] * 200,
+        [SLOW | {"question": "Slow?" * 400}] * 10,
+    ],
+    ids=["text", "heading", "list", "questions"],
 )
 def test_long_requests_fill_their_own_queue_while_short_ones_pass(serve, long):
     client = serve(reader=(reader := HeldReader()))
