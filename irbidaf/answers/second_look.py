@@ -90,10 +90,11 @@ class SecondLook(NamedTuple):
 
     def _join(self, reading: Reading, picks: list[_Pick], second: list[WindowLogits]) -> Reading:
         query, joined, reread = reading.query, {}, []
+        objections = [_objection(first, len(query.windows)) for first in reading.logits]
         for (number, sentences, pair, lag), again in zip(picks, second, strict=True):
             window, first = query.windows[number], reading.logits[number]
             words = pair.words - window.start
-            prior = _objection(first) + self.first_look_weight * lag + self.no_answer_bias
+            prior = objections[number] + self.first_look_weight * lag + self.no_answer_bias
             joined[number] = WindowLogits(
                 self._weighted(first.start, again.start, words),
                 self._weighted(first.end, again.end, words),
@@ -103,7 +104,7 @@ class SecondLook(NamedTuple):
             reread += [CharacterSpan(window.passage, *characters(a, b - 1)) for a, b in sentences]
         doubt = max(logits.no_answer or 0.0 for logits in joined.values()) + _PASSED_OVER
         logits = [
-            joined.get(number) or first._replace(no_answer=max(doubt, 0.0) + _objection(first))
+            joined.get(number) or first._replace(no_answer=max(doubt, 0.0) + objections[number])
             for number, first in enumerate(reading.logits)
         ]
         return reading._replace(logits=logits, reread=reread, first_look=reading.logits)
@@ -114,10 +115,13 @@ class SecondLook(NamedTuple):
         return self.first_look_weight * first + (1 - self.first_look_weight) * spread
 
 
-def _objection(first: WindowLogits) -> float:
-    """`-log P(the window holds an answer)`.
+def _objection(first: WindowLogits, windows: int) -> float:
+    """`-log P(the window holds the answer)`, as one of so many.
 
     A first look is as sure of a question that only looks answerable as of one that is, so its
-    doubt counts, and its confidence does not.
+    doubt counts, and its confidence does not. Its odds are shared out among the windows, or the
+    best of many irrelevant ones would look better with each that was added.
     """
-    return 0.0 if first.no_answer is None else float(np.logaddexp(0, first.no_answer))
+    if first.no_answer is None:
+        return 0.0
+    return float(np.logaddexp(0, first.no_answer + math.log(windows)))

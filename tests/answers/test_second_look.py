@@ -101,6 +101,13 @@ def test_a_passage_that_was_passed_over_neither_wins_nor_lowers_the_doubt():
     assert prediction["no_answer_probability"] == pytest.approx(0.9526, abs=1e-4)
 
 
+@pytest.mark.parametrize(("passages", "expected"), [(1, 2 / 3), (8, 9 / 10)])
+def test_more_irrelevant_passages_raise_the_doubt(passages, expected):
+    first = [pointing(1, {0: 1}, 0.0)] * passages
+    prediction = look(query_of(*["Ada"] * passages), first, lambda _: pointing(1, {0: 1}, 0.0))
+    assert prediction["no_answer_probability"] == pytest.approx(expected)
+
+
 def test_a_question_that_is_refused_is_not_reread():
     prediction = look(query_of(" "), [pointing(1, {0: 1})], pytest.fail)
     assert prediction == {"id": "q", "error": "the passage is empty"}
