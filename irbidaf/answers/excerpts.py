@@ -15,6 +15,7 @@ WordRange = tuple[int, int]
 
 # A table or a text without full stops must still be picked from in parts.
 _LONGEST_SENTENCE = 90
+_LONGEST_HEADING = 200  # in characters; its end is nearest to the passage
 _CLOSED = tuple(".!?:;,。！？\"'”’)]")
 
 
@@ -26,7 +27,7 @@ class Excerpt(NamedTuple):
     @classmethod
     def of(cls, passage: Words, sentences: Sequence[WordRange], heading: str = "") -> "Excerpt":
         """The heading comes first, to be read but never pointed at."""
-        text, previous = f"{heading}: " if heading else "", None
+        text, previous = f"{heading[-_LONGEST_HEADING:]}: " if heading else "", None
         words, offsets = [], []
         for first, stop in sorted(sentences):
             start, end = passage.characters(first, stop - 1)

@@ -47,5 +47,5 @@ def files_to_keep(paths: Sequence[str]) -> list[Path]:
     from irbidaf.documents.index_folder import is_index
     from irbidaf.documents.reading import find_documents
 
-    local = [Path(path).expanduser() for path in paths]
+    local = [Path(os.path.expanduser(path)) for path in paths]
     return [*filter(is_index, local), *find_documents(local)]

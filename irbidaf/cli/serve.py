@@ -76,7 +76,7 @@ def _token() -> str | None:
 
 
 def _labels_path(options: argparse.Namespace) -> Path:
-    name, path = options.labels, Path(options.labels).expanduser()
+    name, path = options.labels, Path(os.path.expanduser(options.labels))
     documents = files_to_keep([options.path]) if options.path else []
     Output(name, inputs=documents, models=[options.model])  # refuses what could not be written
     if name == "-" or path.suffix.lower() == ".gz" or (path.exists() and not path.is_file()):

@@ -22,6 +22,7 @@ _QUIET_FUNCTIONS = {
     "allennlp.common.util": ("log_frozen_and_tunable_parameter_names",),
     "allennlp.nn.initializers": ("__call__",),
     "allennlp.training.callbacks.console_logger": ("on_batch", "_log_fields"),
+    "allennlp.training.optimizers": ("make_parameter_groups",),
 }
 
 

@@ -41,7 +41,7 @@ class Collection:
         room = MAX_PASSAGE_CHARACTERS
         for number, name in enumerate(names):
             if name != STANDARD_INPUT and os.path.isdir(os.path.expanduser(name)):
-                self._open_folder(Path(name).expanduser(), number)
+                self._open_folder(Path(os.path.expanduser(name)), number)
                 continue
             passages = _read_whole(name, room)
             room -= sum(len(passage.text) for passage in passages)

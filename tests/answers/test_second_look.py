@@ -140,6 +140,11 @@ def test_an_excerpt_has_its_heading_first_and_a_stop_after_each_item():
     assert [excerpt.text[a:b] for a, b in excerpt.offsets] == ["one", "two", "."]
 
 
+def test_a_long_heading_cannot_crowd_the_passage_out():
+    excerpt = Excerpt.of(Words.of("one", split_words), [(0, 1)], "a" * 999 + "b" * 200)
+    assert excerpt.text == "b" * 200 + ": one"
+
+
 def test_pieces_lead_back_to_the_words_that_fit():
     excerpt = Excerpt.of(Words.of(TEXT, split_words), [(3, 6)], "Ada")
     pair = encoder(max_pieces=9)("came", excerpt)

@@ -54,11 +54,14 @@ def test_withheld_and_unanswerable_questions_count(report, reader_archive, tmp_p
 
 
 @pytest.mark.parametrize(
-    ("change", "cause"),
-    [({"answer": None}, "has no answers to score"), ({"context": ""}, "no question can be")],
+    ("record", "cause"),
+    [
+        ({"question": "Who?", "context": "Ada"}, "has no answers to score"),
+        (RECORD | {"context": ""}, "no question can be"),
+    ],
 )
-def test_data_with_nothing_to_report_is_refused(change, cause, cli, tmp_path):
-    data, output = write_lines(tmp_path / "data.jsonl", [RECORD | change]), tmp_path / "old.html"
+def test_data_with_nothing_to_report_is_refused(record, cause, cli, tmp_path):
+    data, output = write_lines(tmp_path / "data.jsonl", [record]), tmp_path / "old.html"
     output.write_text("kept")
     status, _, errors = cli("report", data, "--output", output)
     assert (status, output.read_text()) == (2, "kept")

@@ -32,8 +32,9 @@ def test_neighbours_and_threads_change_no_answer(model):
 
 
 def test_a_long_text_goes_through_an_archive_in_bounded_passes(reader_archive, monkeypatch):
-    reader, text, sizes = irbidaf.load(reader_archive), PASSAGE * 100, []
-    at_once, read = reader.ask(QUESTION, text), IrBidaf.read
+    reader, sizes = irbidaf.load(reader_archive), []
+    request = {"question": QUESTION, "passage": PASSAGE * 100, "details": True}
+    (at_once,), read = reader.ask_many([request]), IrBidaf.read
 
     def watched(model, passage, question):
         sizes.append(passage.mask.numel())
@@ -41,7 +42,9 @@ def test_a_long_text_goes_through_an_archive_in_bounded_passes(reader_archive, m
 
     monkeypatch.setattr(IrBidaf, "read", watched)
     monkeypatch.setattr("irbidaf.models.ir_bidaf._WORDS_PER_PASS", 800)
-    assert scores(reader.ask(QUESTION, text)) == pytest.approx(scores(at_once), abs=1e-5)
+    (in_passes,) = reader.ask_many([request])
+    for key in ("span_start_logits", "span_end_logits", "no_answer_probability"):
+        assert in_passes[key] == pytest.approx(at_once[key], abs=1e-4)
     assert max(sizes) <= 800 < sum(sizes)
 
 
