@@ -34,7 +34,7 @@ class _Pick(NamedTuple):
 class SecondLook(NamedTuple):
     """docs/rereading.md explains the settings."""
 
-    coverage: float = 0.97
+    coverage: float = 0.9
     max_words: int = 100
     max_excerpts: int = 3
     first_look_weight: float = 0.4

@@ -9,6 +9,7 @@ from allennlp.models import Model
 
 from irbidaf.answers.calibration import Calibration
 from irbidaf.answers.excerpts import Excerpt
+from irbidaf.answers.second_look import SecondLook
 from irbidaf.archives.hugging_face_readers import trained_rereader
 from irbidaf.archives.stored_models import Config, StoredModel, read_stored
 from irbidaf.errors import InputError
@@ -20,6 +21,8 @@ from irbidaf.runtime import export_file
 from irbidaf.runtime.onnx_rereader import OnnxRereader
 from irbidaf.text.words import Words, split_words
 
+# Whoever takes a large model wants accuracy first, so it is shown more and trusted more.
+_CAREFUL: Config = {"coverage": 0.99, "max_words": 140, "first_look_weight": 0.3}
 _TEXT = Words.of(
     "The mill opened in 1861, and closed a century later. It was designed by Edith Halton, who had "
     "built two others on the same river. Its wheel is 6.5 metres across.",
@@ -32,7 +35,9 @@ def find_rereader(name: str) -> tuple[Rereader, Config]:
     """The rereader of one of our models, or else a Hugging Face reader, and its config."""
     if export_file.is_ours(name):
         return stored_rereader(read_stored(export_file.model_path(name)), name)
-    return trained_rereader(name), {"type": "rereader"}
+    rereader = trained_rereader(name)
+    rereader.second_look = SecondLook(**_CAREFUL)
+    return rereader, {"type": "rereader", **_CAREFUL}
 
 
 def stored_rereader(stored: StoredModel, name: FilePath) -> tuple[Rereader, Config]:

@@ -64,7 +64,7 @@ def test_the_likeliest_sentences_are_reread_in_the_texts_order(settings, expecte
 
 @pytest.mark.parametrize(
     ("settings", "expected"),
-    [({"max_excerpts": 2}, ["Bruno", "Ada"]), ({"coverage": 0.6}, ["Bruno"])],
+    [({"max_excerpts": 2, "coverage": 1}, ["Bruno", "Ada"]), ({"coverage": 0.6}, ["Bruno"])],
 )
 def test_the_likeliest_passages_are_reread(settings, expected):
     first = [pointing(1, {0: 1}, -math.log(odds)) for odds in (2, 7, 1)]
@@ -86,7 +86,7 @@ def test_the_two_readings_are_joined_as_a_weighted_product():
 def test_the_first_looks_choice_of_passage_counts_and_the_bias_shifts_the_doubt():
     first = [pointing(1, {0: 1}, -20 - math.log(odds)) for odds in (1, 16)]
     query, settings = query_of("Ada", "Bruno"), {"first_look_weight": 0.5, "no_answer_bias": -1}
-    prediction = look(query, first, lambda _: pointing(1, {0: 1}, 1.0), **settings)
+    prediction = look(query, first, lambda _: pointing(1, {0: 1}, 1.0), coverage=1, **settings)
     # The rereader cannot tell them apart, so Bruno has sqrt(16) times Ada's odds.
     assert prediction["best_span_str"] == "Bruno"
     assert prediction["no_answer_probability"] == pytest.approx(0.5)
