@@ -9,7 +9,7 @@ from irbidaf.archives.stored_models import register_parts
 from irbidaf.cli.main import main
 from tests import configs, tiny_models
 from tests.configs import SAMPLE
-from tests.support import torch_threads, train
+from tests.support import train
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -23,13 +23,6 @@ register_parts()
 @pytest.fixture(autouse=True)
 def _seed():
     torch.manual_seed(0)
-
-
-@pytest.fixture(params=[1, 2], ids=["one thread", "two threads"])
-def either_thread_count(request):
-    """LSTMs train by another path on two threads."""
-    with torch_threads(request.param):
-        yield
 
 
 @pytest.fixture(scope="session")

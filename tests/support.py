@@ -2,7 +2,6 @@
 
 import copy
 import json
-from contextlib import contextmanager
 from unittest import mock
 
 import torch
@@ -36,16 +35,6 @@ def allennlp(*arguments):
     with mock.patch("sys.argv", ["allennlp", *map(str, arguments)]):
         _, options = commands.parse_args()
     return options.func(options)
-
-
-@contextmanager
-def torch_threads(count):
-    before = torch.get_num_threads()
-    torch.set_num_threads(count)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)
 
 
 def untrained(config):

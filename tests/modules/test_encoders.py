@@ -1,5 +1,3 @@
-from unittest import mock
-
 import pytest
 import torch
 import torch.nn.functional as F
@@ -8,8 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from irbidaf.modules.dropout import VariationalDropout
-from irbidaf.modules.encoders import fused_lstm
-from tests.support import assert_close, build, text_batch, torch_threads
+from tests.support import assert_close, build, text_batch
 
 WIDTH = 4
 LINEAR = {"type": "fully_connected", "output_dim": WIDTH, "activation": "linear"}
@@ -27,32 +24,17 @@ def run(**config):
     return encoder, output[0, :3], text.vectors[0, :3]
 
 
-@pytest.mark.parametrize(
-    ("threads", "training", "at_once"),
-    [(2, True, True), (4, True, True), (1, True, False), (3, True, False), (2, False, False)],
-)
-def test_fused_lstm_trains_its_directions_at_once_on_even_threads(threads, training, at_once):
-    encoder = encoder_of(type="fused_lstm", hidden_size=3).train(training)
-    text = text_batch([3, 5], WIDTH)
-    spy = mock.Mock(wraps=fused_lstm.side_by_side)
-    with torch_threads(threads), mock.patch.object(fused_lstm, "side_by_side", spy):
-        encoder(text.vectors, text.mask)
-    assert spy.called == at_once
-
-
-@pytest.mark.parametrize("threads", [1, 2])
 @settings(max_examples=25)
 @given(st.lists(st.integers(1, 9), min_size=1, max_size=4), st.integers(1, 2), st.booleans())
-def test_fused_lstm_has_the_outputs_and_gradients_of_the_packed_one(threads, lengths, layers, both):
+def test_fused_lstm_has_the_outputs_and_gradients_of_the_packed_one(lengths, layers, both):
     sizes = {"hidden_size": 3, "num_layers": layers, "bidirectional": both}
     fused, stock = encoder_of(type="fused_lstm", **sizes), encoder_of(type="lstm", **sizes)
     stock.load_state_dict(fused.state_dict())
     text = text_batch(lengths, WIDTH)
     inputs, results = text.vectors.requires_grad_(), []
     for encoder in (fused, stock):
-        with torch_threads(threads):
-            output = encoder.train()(inputs, text.mask)
-            gradients = torch.autograd.grad(output.square().sum(), [inputs, *encoder.parameters()])
+        output = encoder.train()(inputs, text.mask)
+        gradients = torch.autograd.grad(output.square().sum(), [inputs, *encoder.parameters()])
         results.append([output, *gradients])
     for found, expected in zip(*results, strict=True):
         assert_close(found, expected)

@@ -43,7 +43,6 @@ def same_weights(one, other):
 
 
 @both_loaders
-@pytest.mark.usefixtures("either_thread_count")
 def test_a_run_cut_off_in_mid_epoch_recovers_to_the_same_model(name, tiny_config, tmp_path):
     trainer = """{trainer+: {
         num_epochs: 2,
@@ -96,7 +95,6 @@ def test_two_workers_with_unequal_shares_end_cleanly(name, tiny_config, few_ques
     assert {key: two[f"best_validation_{key}"] for key in one} == pytest.approx(one, rel=1e-4)
 
 
-@pytest.mark.usefixtures("either_thread_count")
 @pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])
 @pytest.mark.parametrize(
     "name", ["ir_bidaf", "reader", "ablations/coattention", "ablations/multi_head_and_bidaf_concat"]

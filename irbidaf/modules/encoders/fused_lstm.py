@@ -10,7 +10,6 @@ from torch import Tensor, nn
 
 from irbidaf.modules.encoders.building import mask_or_all
 from irbidaf.modules.encoders.reversal import Reversal
-from irbidaf.modules.encoders.side_by_side import side_by_side
 from irbidaf.modules.processor import has_native_bfloat16
 
 
@@ -20,7 +19,6 @@ class FusedLstm(PytorchSeq2SeqWrapper):
 
     There, torch runs a packed sequence step by step, and only a padded one reaches oneDNN's fused
     kernel. So each direction runs padded, the backward one on rows reversed within their lengths.
-    In training, the two directions run at once if torch has an even number of threads to share.
     On a GPU this is the stock encoder, which packs for cuDNN.
     """
 
@@ -69,18 +67,13 @@ class FusedLstm(PytorchSeq2SeqWrapper):
         return torch.bfloat16 if lowered else self._module.weight_ih_l0.dtype
 
     def _run_layer(self, inputs: Tensor, layer: int, reverse: Reversal) -> list[Tensor]:
-        def run_backward(inputs: Tensor, *weights: Tensor) -> Tensor:
-            return reverse(self._run(reverse(inputs), *weights))
+        weights = self._module.all_weights
+        if not self._module.bidirectional:
+            return [self._run(inputs, weights[layer])]
+        ahead, back = weights[2 * layer : 2 * layer + 2]
+        return [self._run(inputs, ahead), reverse(self._run(reverse(inputs), back))]
 
-        runs = [self._run, run_backward] if self._module.bidirectional else [self._run]
-        weights = self._module.all_weights[layer * len(runs) :]
-        calls = [(run, [inputs, *own]) for run, own in zip(runs, weights, strict=False)]
-        learning = self.training and torch.is_grad_enabled()
-        if learning and len(calls) == 2 and torch.get_num_threads() % 2 == 0:
-            return list(side_by_side(*calls))
-        return [run(*arguments) for run, arguments in calls]
-
-    def _run(self, inputs: Tensor, *weights: Tensor) -> Tensor:
+    def _run(self, inputs: Tensor, weights: list[nn.Parameter]) -> Tensor:
         zeros = inputs.new_zeros(1, inputs.size(1), self._module.hidden_size)
         return torch.lstm(
             inputs,
