@@ -1,5 +1,6 @@
 // An embedding is a tokenizer, token indexers and token embedders that belong together.
 // `embedders.fasttext_crawl + embedders.characters()` gives a model both.
+// Pretrained weights are frozen, unless the function is given `trainable=true`.
 local part(name, indexer, embedder) = {
   // A part that is added to an embedding reads that embedding's words.
   tokenizer:
@@ -13,10 +14,10 @@ local elmo = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_512_2048cnn_2
 
 {
   // `source` is a fastText or GloVe file (a path or a URL), or a spaCy model (a name or a folder).
-  word_vectors(source, size=300, lowercase=false):: part(
+  word_vectors(source, size=300, lowercase=false, trainable=false):: part(
     'tokens',
     { type: 'single_id', lowercase_tokens: lowercase },
-    { type: 'word_vectors', pretrained_file: source, embedding_dim: size },
+    { type: 'word_vectors', pretrained_file: source, embedding_dim: size, trainable: trainable },
   ),
   fasttext_crawl:: self.word_vectors(fasttext + 'crawl-300d-2M.vec.zip'),
   fasttext_wiki_cased:: self.word_vectors(fasttext + 'wiki-news-300d-1M.vec.zip'),
@@ -28,10 +29,10 @@ local elmo = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_512_2048cnn_2
   ),
 
   // `model` is a Hugging Face model with a WordPiece tokenizer (a name or a folder).
-  word_pieces(model='sentence-transformers/all-MiniLM-L6-v2', size=384):: part(
+  word_pieces(model='sentence-transformers/all-MiniLM-L6-v2', size=384, trainable=false):: part(
     'tokens',
     { type: 'word_pieces' },
-    { type: 'word_pieces', pretrained_file: model, embedding_dim: size },
+    { type: 'word_pieces', pretrained_file: model, embedding_dim: size, trainable: trainable },
   ) + { tokenizer: { type: 'unicode_words' } },
 
   characters(size=16, filters=100, width=5):: part(
@@ -59,14 +60,14 @@ local elmo = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_512_2048cnn_2
     { type: 'stateless_elmo', options_file: options, weight_file: weights, dropout: 0 },
   ),
 
-  transformer(model='sentence-transformers/all-MiniLM-L6-v2', max_length=512):: part(
+  transformer(model='sentence-transformers/all-MiniLM-L6-v2', max_length=512, trainable=false):: part(
     'transformer',
     { type: 'pretrained_transformer_mismatched', model_name: model, max_length: max_length },
     {
       type: 'pretrained_transformer_mismatched',
       model_name: model,
       max_length: max_length,
-      train_parameters: false,
+      train_parameters: trainable,
     },
   ),
 }

@@ -1,4 +1,4 @@
-"""Frozen vectors for any word, pooled from a transformer's word-piece table."""
+"""Vectors for any word, pooled from a transformer's word-piece table."""
 
 import json
 import os
@@ -27,7 +27,8 @@ class WordPieceVectors(TokenEmbedder):
 
     `pretrained_file` is a Hugging Face model with a WordPiece tokenizer: its name, or its folder.
     Only its input table is read, centred and cut to `embedding_dim` by PCA. The pieces and the
-    table are stored in the archive. Pairs with the `word_pieces` indexer.
+    table are stored in the archive. The table is frozen unless `trainable`. Pairs with the
+    `word_pieces` indexer.
     """
 
     def __init__(
@@ -36,6 +37,7 @@ class WordPieceVectors(TokenEmbedder):
         embedding_dim: int,
         pretrained_file: Optional[str] = None,
         vocab_namespace: str = "word_pieces",
+        trainable: bool = False,
     ) -> None:
         super().__init__()
         self.vocab_namespace = vocab_namespace
@@ -46,7 +48,7 @@ class WordPieceVectors(TokenEmbedder):
         table = torch.zeros(vocab.get_vocab_size(vocab_namespace), embedding_dim)
         if rows:
             table[indices] = torch.stack(list(rows.values()))
-        self.table = nn.Parameter(table, requires_grad=False)
+        self.table = nn.Parameter(table, requires_grad=trainable)
 
     def get_output_dim(self) -> int:
         return self.table.size(1)
@@ -57,7 +59,7 @@ class WordPieceVectors(TokenEmbedder):
         counts = real.sum(-1).flatten()
         sums = F.embedding_bag(pieces[real], self.table, counts.cumsum(0) - counts, mode="sum")
         scale = self.table.size(1) ** 0.5 / sums.norm(dim=1, keepdim=True).clamp(min=1e-12)
-        return sums.mul_(scale).view(*pieces.shape[:-1], -1)
+        return (sums * scale).view(*pieces.shape[:-1], -1)
 
 
 def _read_pieces(model: str, size: int, unknown: str) -> dict[str, Tensor]:

@@ -1,4 +1,4 @@
-"""Frozen vectors for whole words."""
+"""Vectors for whole words."""
 
 import logging
 from typing import Optional
@@ -27,6 +27,9 @@ class WordVectors(TokenEmbedder):
     The source's first `first_rows` words join the vocabulary, so a common word that training never
     met still has its vector. The table is stored in the archive, in float16. AllenNLP drops
     `pretrained_file` when it loads one, so the source is read only when training starts.
+
+    A `trainable` table is in float32, since float16 would round the updates away. Its zero rows
+    stay zero, so that training still meets words without a vector, as answering will.
     """
 
     def __init__(
@@ -36,6 +39,7 @@ class WordVectors(TokenEmbedder):
         pretrained_file: Optional[str] = None,
         first_rows: int = 400_000,
         vocab_namespace: str = "tokens",
+        trainable: bool = False,
     ) -> None:
         super().__init__()
         self.vocab_namespace = vocab_namespace
@@ -55,10 +59,11 @@ class WordVectors(TokenEmbedder):
                 logger.warning(_UNCASED, pretrained_file)
         # A parameter, as DDP would send a buffer to every worker at every step.
         rows = torch.tensor(table[: vocab.get_vocab_size(vocab_namespace)])
-        self.table = nn.Parameter(rows, requires_grad=False)
+        self.table = nn.Parameter(rows.float() if trainable else rows, requires_grad=trainable)
 
     def get_output_dim(self) -> int:
         return self.table.size(1)
 
     def forward(self, tokens: Tensor) -> Tensor:
-        return F.embedding(tokens, self.table).float()
+        vectors = F.embedding(tokens, self.table).float()
+        return vectors * vectors.any(-1, keepdim=True) if vectors.requires_grad else vectors
