@@ -31,9 +31,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "config", metavar="CONFIG", help="a name, such as fast or ablations/selu, or a Jsonnet file"
     )
-    add("--train", metavar="FILE", help="the training data (default: the config's, SQuAD 1.1)")
+    add(
+        "--train",
+        action="append",
+        metavar="FILE",
+        help="the training data; repeat it to mix files (default: the config's, SQuAD 1.1)",
+    )
+    add(
+        "--weights",
+        type=_numbers,
+        metavar="W,...",
+        help="for each training file, how often an epoch holds each of its questions (1)",
+    )
     add("--run", metavar="FOLDER", required=True, help="where the model and logs go")
-    add("--dev", metavar="FILE", help="validation data (default: a share held out of --train)")
+    add(
+        "--dev",
+        action="append",
+        metavar="FILE",
+        help="validation data; repeat it for several files (default: a share of each --train)",
+    )
     add_columns(parser)
     add("--vectors", metavar="PATH", help="word vectors, or for word pieces a Hugging Face model")
     add("--from", dest="parent", metavar="MODEL", help='an archive, an export, or "bundled"')
@@ -57,6 +73,7 @@ def run(options: argparse.Namespace) -> int:
                 _find_config(options.config),
                 train=options.train,
                 dev=options.dev,
+                weights=options.weights,
                 columns=options.columns,
                 vectors=options.vectors,
                 parent=options.parent,
@@ -94,6 +111,13 @@ def _train(config: dict[str, Any], folder: Path, node_rank: int) -> None:
     except KeyboardInterrupt:
         print("\nStopped. The same command goes on from the last checkpoint.", file=sys.stderr)
         raise
+
+
+def _numbers(text: str) -> list[float]:
+    try:
+        return list(map(float, text.split(",")))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"expected numbers, as in 1,0.5, not {text!r}") from None
 
 
 def _is_worth_showing(record: logging.LogRecord) -> bool:

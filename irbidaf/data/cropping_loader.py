@@ -15,6 +15,7 @@ from allennlp.common.util import is_distributed
 from allennlp.data import DataLoader, DatasetReader, Instance, TensorDict, Vocabulary
 from allennlp.nn.util import move_to_device
 
+from irbidaf.data.data_sets import DataPath
 from irbidaf.data.dataset_reader import ExtractiveQaReader
 from irbidaf.data.row_table import Integers, RowTable
 from irbidaf.data.training_rows import Row
@@ -28,6 +29,17 @@ class Crop(FromParams):
     def __init__(self, width: int, until: float) -> None:
         self.width = width
         self.until = until
+
+
+class _Draw(NamedTuple):
+    """A pass takes the `sure` rows, and `size` of the `pool`."""
+
+    sure: Integers
+    pool: Integers
+    size: int
+
+    def rows(self, generator: np.random.Generator) -> Integers:
+        return np.append(self.sure, np.resize(generator.permutation(self.pool), self.size))
 
 
 class _Planned(NamedTuple):
@@ -44,6 +56,8 @@ class CroppingDataLoader(DataLoader):
     - `negative_share`: the share of the reader's made negatives that each pass draws anew.
     - `max_instances_in_memory`: stream the file in chunks of this many rows.
 
+    Of a data set whose weight is not whole, each pass draws the remainder anew.
+
     The batches follow from the seed alone, so `--recover` finds its place by replaying them, and
     distributed workers deal them out in turn, each getting the same number.
     """
@@ -51,7 +65,7 @@ class CroppingDataLoader(DataLoader):
     def __init__(
         self,
         reader: DatasetReader,
-        data_path: str,
+        data_path: DataPath,
         batch_size: int,
         crops: Optional[list[Crop]] = None,
         negative_share: float = 1.0,
@@ -87,7 +101,10 @@ class CroppingDataLoader(DataLoader):
         self._table = next(self._tables)
 
     def iter_instances(self) -> Iterator[Instance]:
-        return self._reader.read(self._data_path)
+        """Each row once, whatever its weight, since any of them may be drawn."""
+        for instance in map(self._reader.row_to_instance, self._rows()):
+            self._reader.apply_token_indexers(instance)
+            yield instance
 
     def set_target_device(self, device: torch.device) -> None:
         self._device = device
@@ -119,12 +136,15 @@ class CroppingDataLoader(DataLoader):
         done = step / (self.num_epochs * len(self))
         return next((crop.width for crop in self._crops if done < crop.until), None)
 
+    def _rows(self) -> Iterator[Row]:
+        return islice(self._reader.read_rows(self._data_path), self._reader.max_instances)
+
     def _all_tables(self) -> Iterator[RowTable]:
         def table(rows: Iterator[Row]) -> RowTable:
             return RowTable(rows, self._reader.token_indexers, self._vocab, self._reader.keep_text)
 
         while True:
-            rows = islice(self._reader.read_rows(self._data_path), self._reader.max_instances)
+            rows = self._rows()
             if self._chunk_size is None:
                 whole = table(rows)
                 yield from (whole for _ in count())
@@ -142,18 +162,22 @@ class CroppingDataLoader(DataLoader):
                     step += 1
             self._table = next(self._tables)
 
-    def _negatives_in(self, table: RowTable) -> int:
-        return math.ceil(table.made.sum() * min(self._negative_share, 1))
+    def _draws(self, table: RowTable) -> Iterator[_Draw]:
+        for weight, (questions, negatives) in table.by_weight.items():
+            whole, part = divmod(math.ceil(len(questions) * weight), len(questions) or 1)
+            yield _Draw(np.tile(questions, whole), questions if part else questions[:0], part)
+            count = math.ceil(len(negatives) * min(self._negative_share, 1) * weight)
+            yield _Draw(negatives[:0], negatives, count)
 
     def _steps_in(self, table: RowTable) -> int:
-        rows = int((~table.made).sum()) + self._negatives_in(table)
+        rows = sum(len(draw.sure) + draw.size for draw in self._draws(table))
         return math.ceil(rows / (self._batch_size * self._workers))
 
     def _plan(self, table: RowTable, first_step: int) -> Iterator[_Planned]:
         """One pass over the table, shuffled, with a batch for every worker at every step."""
         generator = self._generator
-        negatives = generator.permutation(np.flatnonzero(table.made))[: self._negatives_in(table)]
-        rows = generator.permutation(np.concatenate([np.flatnonzero(~table.made), negatives]))
+        drawn = [draw.rows(generator) for draw in self._draws(table)]
+        rows = generator.permutation(np.concatenate(drawn))
         steps = range(first_step, first_step + self._steps_in(table))
         for width, stretch in groupby(steps, self._width_at):
             num_batches = len(list(stretch)) * self._workers

@@ -1,9 +1,9 @@
 """The `extractive_qa` dataset reader."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, starmap
 from typing import Any, Optional
 
 import torch
@@ -12,14 +12,18 @@ from allennlp.data import DatasetReader, Instance, Token, TokenIndexer, Tokenize
 from allennlp.data.fields import MetadataField, TensorField, TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 from allennlp.data.tokenizers import SpacyTokenizer
+from more_itertools import ilen, roundrobin
 
+from irbidaf.data.data_sets import DataPath, DataSet, NamedQuery, data_sets
 from irbidaf.data.fields import WindowsField
 from irbidaf.data.indexers import FEATURES, WordFeatureIndexer
+from irbidaf.data.mixing import repeat_by_weight, spread_evenly
 from irbidaf.data.row_making import make_rows
 from irbidaf.data.tokenizers import as_splitter
 from irbidaf.data.training_rows import Row, Summary, usable_queries
 from irbidaf.documents.question_files import read_share
-from irbidaf.formats.columns import Columns, checked
+from irbidaf.errors import InputError
+from irbidaf.formats.columns import checked
 from irbidaf.formats.shares import file_of, paragraph_key
 from irbidaf.formats.sources import fetch
 from irbidaf.text.examples import Example
@@ -30,6 +34,7 @@ logger = logging.getLogger(__name__)
 NO_SPAN = (-1, -1)
 # Enough for all of SQuAD's paragraphs, in whatever order their questions come.
 _REMEMBERED_IN_TRAINING = 16_000_000
+_ROWS_BEFORE_EARLY_SUMMARY = 100_000
 _PASS_LOCAL_DATA = (
     "pass a local file: TRAIN=FILE to `make train`, or "
     """--overrides '{"train_data_path": "FILE", "validation_data_path": "FILE"}'"""
@@ -42,6 +47,8 @@ _token = lru_cache(maxsize=2**17)(Token)
 @DatasetReader.register("extractive_qa")
 class ExtractiveQaReader(DatasetReader):
     """Reads any of the formats in docs/data.md. `columns` gives a file's own names for its fields.
+
+    A data path is a file, or a list of files to mix (docs/training.md).
 
     By default an Instance is one question with all its windows, no question is dropped, and every
     distributed worker reads the whole file. With `for_training`, an Instance is one question with
@@ -94,26 +101,33 @@ class ExtractiveQaReader(DatasetReader):
         self._negatives = negatives
         self._fold, self._num_folds = fold, num_folds
 
-    def _read(self, file_path: str) -> Iterator[Instance]:
+    def _read(self, file_path: DataPath) -> Iterator[Instance]:
         if self.for_training:
-            return map(self.row_to_instance, self.shard_iterable(self.read_rows(file_path)))
-        examples = self._counted(_read_examples(file_path, self._columns), file_path)
+            rows = repeat_by_weight(self.read_rows(file_path))
+            return map(self.row_to_instance, self.shard_iterable(rows))
+        examples = roundrobin(*map(self._examples_to_score, data_sets(file_path)))
         # Distributed validation ends when any worker runs out, so only loader workers take shares.
         if worker := self.get_worker_info():
             examples = islice(examples, worker.id, None, worker.num_workers)
-        return (self.query_to_instance(self.make_query(e), labelled=True) for e in examples)
+        return starmap(self._instance_to_score, examples)
 
-    def read_rows(self, file_path: str) -> Iterator[Row]:
-        """All the file's training rows, for a loader that has no use for Instances."""
-        summary = Summary()
-        examples = (
-            example
-            for example in _read_examples(file_path, self._columns)
-            if self._fold is None or paragraph_key(example) % self._num_folds != self._fold
-        )
-        queries = usable_queries(map(self.make_query, examples), summary, *self._max_lengths)
-        yield from make_rows(queries, self._negatives, summary)
-        summary.report(file_path)
+    def read_rows(self, file_path: DataPath) -> Iterator[Row]:
+        """All the training rows, each once, for a loader that has no use for Instances."""
+        summaries = [(each, Summary()) for each in data_sets(file_path)]
+        streams = list(starmap(self._rows_of, summaries))
+        if len(streams) > 1:
+            sizes = [ilen(self._examples(each)) for each, _ in summaries]
+            streams = [spread_evenly(streams, sizes)]
+        # A run that streams its data, or has `max_instances`, may never come to the end.
+        early = min(self.max_instances or _ROWS_BEFORE_EARLY_SUMMARY, _ROWS_BEFORE_EARLY_SUMMARY)
+        for number, row in enumerate(streams[0], 1):
+            if number == early:
+                for each, summary in summaries:
+                    summary.log(f"{each.path}, so far")
+            yield row
+        has_answers = any(summary.answers for _, summary in summaries)
+        for each, summary in summaries:
+            summary.report(each.path, needs_answers=not has_answers)
 
     def text_to_instance(self, question: str, passage: str) -> Instance:
         return self.query_to_instance(self.make_query(Example(None, question, (passage,))))
@@ -143,20 +157,37 @@ class ExtractiveQaReader(DatasetReader):
             for field in instance[name].fields:
                 field.token_indexers = self.token_indexers
 
-    @staticmethod
-    def _counted(examples: Iterable[Example], file_path: str) -> Iterator[Example]:
+    def _rows_of(self, data_set: DataSet, summary: Summary) -> Iterator[Row]:
+        examples = (
+            example
+            for example in self._examples(data_set)
+            if self._fold is None or paragraph_key(example) % self._num_folds != self._fold
+        )
+        queries = usable_queries(map(self.make_query, examples), summary, *self._max_lengths)
+        rows = make_rows(queries, self._negatives, summary)
+        return (row._replace(weight=data_set.weight) for row in rows)
+
+    def _examples_to_score(self, data_set: DataSet) -> Iterator[tuple[Example, str | None]]:
+        if data_set.weight != 1:
+            raise InputError(
+                f"{data_set.path}: a weight is for training alone; "
+                "trainer.validation_metric says which data sets choose the epoch"
+            )
         refused = 0
-        for example in examples:
+        for example in self._examples(data_set):
             refused += example.error is not None
-            yield example
+            yield example, data_set.name
         if refused:
-            logger.warning("%s: %d empty or oversized questions score 0", file_path, refused)
+            logger.warning("%s: %d empty or oversized questions score 0", data_set.path, refused)
 
+    def _instance_to_score(self, example: Example, name: str | None) -> Instance:
+        query = self.make_query(example)
+        return self.query_to_instance(NamedQuery.of(query, name) if name else query, labelled=True)
 
-def _read_examples(file_path: str, columns: Columns) -> Iterator[Example]:
-    # The shipped configs name URLs, so whoever meets this fault may have named no file at all.
-    fetch(file_of(file_path), _PASS_LOCAL_DATA)
-    return read_share(file_path, columns=columns)
+    def _examples(self, data_set: DataSet) -> Iterator[Example]:
+        # The shipped configs name URLs, so whoever meets this fault may have named no file at all.
+        fetch(file_of(data_set.path), _PASS_LOCAL_DATA)
+        return read_share(data_set.path, columns=data_set.columns_or(self._columns))
 
 
 def _instance(question: Sequence[str], windows: Sequence[Sequence[str]]) -> Instance:

@@ -33,6 +33,7 @@ class RowTable:
         numbers: dict[str, int] = {}
         text: list[int] = []
         places: dict[Words, int] = {}
+        weights: dict[float, int] = {}
 
         def place(words: Words) -> int:
             if words not in places:
@@ -43,18 +44,27 @@ class RowTable:
         def columns(row: Row) -> tuple[int, ...]:
             question, passage = place(row.question), place(row.passage)
             in_passage = (passage + at for at in (row.start, row.end, *row.focus))
-            return question, len(row.question), *in_passage, row.has_answer, row.made
+            weight = weights.setdefault(row.weight, len(weights))
+            return question, len(row.question), *in_passage, row.has_answer, row.made, weight
 
-        table = np.fromiter(map(columns, self._rows or rows), np.dtype((np.int64, 8))).T
+        table = np.fromiter(map(columns, self._rows or rows), np.dtype((np.int64, 9))).T
         self._question_start, self.question_length, self._start, self._end = table[:4]
         self._first, self._last = table[4:6]
-        self._has_answer, self.made = table[6:].astype(bool)
+        self._has_answer, made = table[6:8].astype(bool)
+        # For each weight, the rows of the data's own questions, and the made negatives.
+        self.by_weight = {
+            weight: (
+                np.flatnonzero((table[8] == n) & ~made),
+                np.flatnonzero((table[8] == n) & made),
+            )
+            for weight, n in weights.items()
+        }
         # One more word number stands for padding, and the text's last element holds it.
         self._text = np.array([*text, len(numbers)], np.int32)
         self._tensors = _index_words(list(numbers), indexers, vocab)
 
     def __len__(self) -> int:
-        return len(self.made)
+        return len(self._start)
 
     def cropped_length(self, rows: Integers, width: int | None) -> Integers:
         """A crop is never longer than its window, nor shorter than its answer."""

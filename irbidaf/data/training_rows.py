@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from irbidaf.errors import InputError
+from irbidaf.text.alignment import locate_each
 from irbidaf.text.queries import GoldSpan, Query
 from irbidaf.text.teacher_labels import TeacherLabel
 from irbidaf.text.words import Words
@@ -15,6 +16,8 @@ logger = logging.getLogger(__name__)
 
 _ON_TEACHERS_WORD = "on a teacher's word alone"
 _USUAL = {"used", "negatives made", _ON_TEACHERS_WORD}
+# Past this share, it is no longer the labels' own slips that cut through words.
+_MANY_WIDENED = 0.05
 
 
 class Row(NamedTuple):
@@ -29,18 +32,36 @@ class Row(NamedTuple):
     made: bool = False
     heading: str = ""
     teacher: TeacherLabel | None = None
+    weight: float = 1.0  # its data set's
 
 
 class Summary(Counter[str]):
     """Counts what became of a file's questions."""
 
-    def report(self, path: str) -> None:
-        counts = ", ".join(f"{count:,} {what}" for what, count in self.items())
-        if self["used"] == self["unanswerable"]:
-            raise InputError(f"{path}: no answer can be trained on: {counts or 'no questions'}")
+    widened = 0
+
+    @property
+    def answers(self) -> int:
+        return self["used"] - self["unanswerable"]
+
+    def report(self, path: str, needs_answers: bool = True) -> None:
+        if not (self.answers if needs_answers else self["used"]):
+            raise InputError(f"{path}: no answer can be trained on: {self._counts()}")
+        self.log(path)
+
+    def log(self, path: str) -> None:
+        share = self.widened / max(self.answers, 1)
+        widened = f"{self.widened:,} of {self.answers:,} answers widened to whole words"
+        if share > _MANY_WIDENED:
+            widened += f" ({share:.0%}, which another dataset_reader.tokenizer may lower)"
         # A warning, so that repairs and losses show even where the log is quiet.
-        level = logging.INFO if self.keys() <= _USUAL else logging.WARNING
-        logger.log(level, "%s: %s", path, counts)
+        level = (
+            logging.INFO if self.keys() <= _USUAL and share <= _MANY_WIDENED else logging.WARNING
+        )
+        logger.log(level, "%s: %s; %s", path, self._counts(), widened)
+
+    def _counts(self) -> str:
+        return ", ".join(f"{count:,} {what}" for what, count in self.items()) or "no questions"
 
 
 def usable_queries(
@@ -68,9 +89,22 @@ def usable_queries(
                 summary[_ON_TEACHERS_WORD] += 1
             if gold is None:
                 summary["unanswerable"] += 1
-            elif gold.repaired:
-                summary["offsets repaired"] += 1
+            else:
+                summary.widened += _is_widened(query, gold)
+                if gold.repaired:
+                    summary["offsets repaired"] += 1
             yield query, gold
+
+
+def _is_widened(query: Query, gold: GoldSpan) -> bool:
+    passage = query.passages[gold.passage]
+    found = next(
+        found
+        for found in locate_each(query.example.answers or (), query.example.passages)
+        if found.passage == gold.passage and passage.covering(found.start, found.end)
+    )
+    start, end = passage.characters(*gold.words)
+    return start < found.start or found.end < end
 
 
 def _with_teachers_answer(query: Query) -> Query:

@@ -1,6 +1,7 @@
 """Fills a training config in with the user's data, vectors and parent model."""
 
 import json
+from collections.abc import Sequence
 from inspect import signature
 from pathlib import Path
 
@@ -9,12 +10,13 @@ from allennlp.common.params import evaluate_snippet, with_overrides
 from allennlp.training import GradientDescentTrainer
 
 from irbidaf.archives.stored_models import Config
+from irbidaf.data.data_sets import data_sets
 from irbidaf.documents.question_files import read_labelled, read_share
 from irbidaf.errors import InputError
 from irbidaf.formats.columns import Columns
-from irbidaf.formats.shares import HELD_OUT, TRAIN
 from irbidaf.modules.embedders.vector_files import vector_size
 from irbidaf.modules.embedders.word_pieces import read_piece_vectors
+from irbidaf.runs.data_paths import Files, data_paths
 from irbidaf.runs.fine_tuning import start_from
 
 _READING = ("dataset_reader.token", "dataset_reader.window_", "dataset_reader.columns")
@@ -23,8 +25,9 @@ _READING = ("dataset_reader.token", "dataset_reader.window_", "dataset_reader.co
 def compose(
     path: Path,
     *,
-    train: str | None = None,
-    dev: str | None = None,
+    train: Files = None,
+    dev: Files = None,
+    weights: Sequence[float] | None = None,
     columns: Columns = None,
     vectors: str | None = None,
     parent: str | None = None,
@@ -36,11 +39,7 @@ def compose(
     if parent:
         tuned = _evaluate(snippet + " + std.get(config, 'fine_tuning', {})", str(path))
         config = start_from(config, tuned, parent, quick)
-    source = train or config["train_data_path"].removesuffix(TRAIN)
-    if dev:
-        config |= {"train_data_path": source, "validation_data_path": dev}
-    else:
-        config |= {"train_data_path": source + TRAIN, "validation_data_path": source + HELD_OUT}
+    config |= data_paths(config, train, dev, weights)
     if columns:
         for key in ("dataset_reader", "validation_dataset_reader"):
             config[key] = (config.get(key) or config["dataset_reader"]) | {"columns": columns}
@@ -54,7 +53,8 @@ def compose(
     _prepare_for_teacher(config)
     if dev:  # validation would meet a fault only after an epoch
         reader = config.get("validation_dataset_reader") or config["dataset_reader"]
-        list(read_labelled(dev, reader.get("columns")))
+        for each in data_sets(dev):
+            list(read_labelled(each.path, reader.get("columns")))
     return config
 
 
@@ -75,12 +75,15 @@ def _check_trainer(trainer: Config) -> None:
 
 
 def _prepare_for_teacher(config: Config) -> None:
-    model, reader, path = config["model"], config["dataset_reader"], config["train_data_path"]
+    model, reader = config["model"], config["dataset_reader"]
     if not any(stage.get("teacher_weight") for stage in (model, model.get("rereader") or {})):
         return
-    if not any(example.teacher for example in read_share(path, columns=reader.get("columns"))):
+    sets = data_sets(config["train_data_path"])
+    files = (read_share(s.path, columns=s.columns_or(reader.get("columns"))) for s in sets)
+    if not any(example.teacher for examples in files for example in examples):
+        paths = ", ".join(each.path for each in sets)
         raise InputError(
-            f"{path}: teacher_weight is set, but no question has a teacher's label; "
+            f"{paths}: teacher_weight is set, but no question has a teacher's label; "
             "train on the file that `irbidaf label` writes"
         )
     config["dataset_reader"] = reader | {"keep_text": True}

@@ -42,6 +42,31 @@ def test_without_dev_a_share_of_train_is_held_out():
     assert (config["train_data_path"], config["validation_data_path"]) == ("t.json", dev)
 
 
+def test_several_files_each_give_up_a_share(tmp_path):
+    config = compose(FOLDER / "fast.jsonnet", train=["a", "b"], weights=[1, 0.5])
+    weighted = [{"path": "a#train", "weight": 1}, {"path": "b#train", "weight": 0.5}]
+    assert config["train_data_path"] == weighted
+    assert config["validation_data_path"] == ["a#held-out", "b#held-out"]
+    config["train_data_path"][1]["name"] = "mine"
+    listed = compose(write_lines(tmp_path / "listed.jsonnet", [config]))
+    assert listed["train_data_path"] == config["train_data_path"]
+    assert listed["validation_data_path"] == ["a#held-out", {"path": "b#held-out", "name": "mine"}]
+
+
+def test_mixed_files_are_each_scored_and_may_choose_the_epoch(
+    cli, bert, few_questions, own_data, tmp_path
+):
+    arguments = ["--train", few_questions, "--train", own_data, "--weights", "1,2"]
+    arguments += [
+        "--overrides",
+        "{'trainer.num_epochs': 1, 'trainer.validation_metric': '+f1/own'}",
+    ]
+    assert cli("train", "fast", *arguments, "--vectors", bert, "--run", tmp_path / "run")[0] == 0
+    found = json.loads((tmp_path / "run" / "metrics.json").read_text())
+    both, few, own = (found[f"best_validation_f1{name}"] for name in ("", "/few", "/own"))
+    assert both == pytest.approx((5 * few + own) / 6)
+
+
 def test_a_change_to_the_reading_reaches_validation_too():
     overrides = '{"dataset_reader.window_size": 90, "dataset_reader.fold": 1}'
     config = compose(FOLDER / "fast.jsonnet", overrides=overrides)
@@ -146,6 +171,8 @@ def test_a_mended_command_may_reuse_the_folder(cli, bert, few_questions, tmp_pat
         (["demo", "--overrides", '{"model.attention.type": "mine"}'], ".allennlp_plugins"),
         (["fast", "--dev", SAMPLE / "questions.jsonl"], "questions.jsonl: question What did"),
         (["demo", "--overrides", '{"dataset_reader.window_size": 50}'], "window_overlap (128)"),
+        (["fast", "--train", "a", "--train", "b", "--weights", "2"], "which is 2, and it has 1"),
+        (["fast", "--train", "a", "--weights", "nan"], "the weight must be a number above 0"),
         (["fast", "--from", "gone.tar.gz"], "gone.tar.gz: No such file"),
         (["fast", "--from", "~no such user/a.gz"], "~no such user/a.gz: No such file"),
         (["demo", "--vectors", "~no such user/a.txt"], "~no such user/a.txt: "),

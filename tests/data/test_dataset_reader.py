@@ -62,6 +62,12 @@ def test_training_leaves_out_and_counts_what_evaluation_keeps(tmp_path, caplog):
     assert len(list(ExtractiveQaReader().read(path))) == 3
 
 
+def test_a_file_that_is_not_read_to_its_end_is_counted_too(tmp_path, caplog):
+    path = write_lines(tmp_path / "d", [labelled("1854", "Built in 1854/59.")] * 3)
+    assert len(list(ExtractiveQaReader(for_training=True, max_instances=2).read(path))) == 2
+    assert f"{path}, so far: 3 used; 3 of 3 answers widened" in caplog.text
+
+
 def test_a_file_with_nothing_to_train_on_is_refused(tmp_path):
     path = write_lines(tmp_path / "d.jsonl", [{"question": QUESTION, "context": PASSAGE}])
     with pytest.raises(InputError, match=r"d\.jsonl: no answer can be trained on: 1 left out"):

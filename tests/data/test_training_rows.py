@@ -44,6 +44,23 @@ def test_the_summary_counts_what_was_repaired_and_left_out():
     }
 
 
+@pytest.mark.parametrize(
+    ("answers", "level", "ending"),
+    [
+        (["1861", "IN  1861", "mill "], "INFO", "0 of 3 answers widened to whole words"),
+        (["1861", "186", "pened in", "."], "WARNING", "2 of 4 answers widened to whole words (50%"),
+    ],
+)
+def test_the_log_always_counts_the_answers_that_cut_through_a_word(answers, level, ending, caplog):
+    passage = "The mill opened in 1861."
+    golds = [Gold(text, passage.index(text) if text in passage else None) for text in answers]
+    with caplog.at_level("INFO", "irbidaf"):
+        rows_of([query_of(passage, answers=(gold,)) for gold in golds])[1].report("mine.json")
+    (record,) = caplog.records
+    assert record.levelname == level
+    assert f"mine.json: {len(answers)} used; {ending}" in record.message
+
+
 def test_a_file_with_nothing_to_train_on_says_why():
     with pytest.raises(InputError, match=r"mine.json: no answer.*1 left out \(no answer given\)"):
         rows_of([query_of("Text.")])[1].report("mine.json")
