@@ -1,1 +1,1 @@
-"""The AllenNLP predictor."""
+"""The AllenNLP predictor, and what AllenNLP's interpreters need of it."""

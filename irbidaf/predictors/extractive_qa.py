@@ -12,13 +12,14 @@ from allennlp.predictors import Predictor
 
 from irbidaf.answers.predictions import Prediction
 from irbidaf.answers.thresholds import Thresholds
+from irbidaf.predictors.interpretable import InterpretablePredictor
 from irbidaf.text.examples import Example, parse_request
 
 _BAD_LINE = "line that is not JSON"
 
 
 @Predictor.register("extractive_qa")
-class ExtractiveQaPredictor(Predictor):
+class ExtractiveQaPredictor(InterpretablePredictor):
     """Answers the inputs of docs/usage.md. A bad one gives an error record, and the rest go on."""
 
     def __init__(
