@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from inspect import signature
 from typing import Any, Optional
 
 import numpy as np
@@ -30,8 +31,10 @@ from irbidaf.modules.pointers.span_decoder import BestPair, SpanDecoder
 from irbidaf.modules.text_batch import TextBatch, mask_scores
 from irbidaf.text.features import EXACT
 from irbidaf.text.queries import Query
+from irbidaf.training.batch_checks import require_finite, warn_of_lost_rows
 from irbidaf.training.losses import CrossEntropy, SpanLoss
 from irbidaf.training.teaching import Lesson, Teaching, batch_loss
+from irbidaf.training.training_scores import TrainingScores
 
 # Outside training, windows go through the network this many words at a time, to bound memory.
 _WORDS_PER_PASS = 8_192
@@ -90,6 +93,9 @@ class IrBidaf(QuestionAnswerer):
         self.teaching = Teaching(teacher_weight)
         if rereader is not None and not rereader.teaching.weight:
             rereader.teaching = self.teaching
+        if rereader is not None and self.training_scores is not None:
+            rereader.training_scores = TrainingScores()
+        self._has_warned_of_lost_rows = False
 
         self.span_loss = span_loss or CrossEntropy()
         self.span_decoder = span_decoder or BestPair()
@@ -106,6 +112,10 @@ class IrBidaf(QuestionAnswerer):
             return {"prediction": self.calibration}
         own = {"first_look": self.calibration} if self._first_look_learns() else {}
         return own | self.rereader.calibrations()
+
+    def get_metrics(self, reset: bool = False) -> dict[str, float]:
+        second = {} if self.rereader is None else self.rereader.get_metrics(reset)
+        return super().get_metrics(reset) | {f"rereader_{key}": x for key, x in second.items()}
 
     def forward(
         self,
@@ -180,19 +190,42 @@ class IrBidaf(QuestionAnswerer):
         """Each stage learns by itself, and one that `trainer.no_grad` freezes is not run."""
         losses = []
         if self._first_look_learns():
-            outputs = self.read(self.embed(passage), self.embed(question))
-            words = (np.arange(row.start, row.end) for row in rows or ())
-            lesson = self.teaching.lesson(rows, words, outputs.start)
-            losses.append(self._loss(outputs, span, passage[FEATURES][FEATURES], lesson))
+            losses.append(self._train_first_look(question, passage, span, rows))
         if self.rereader is not None and any(w.requires_grad for w in self.rereader.parameters()):
             losses.append(self.rereader.loss(rows))
         return sum(losses[1:], losses[0])
+
+    def _train_first_look(
+        self,
+        question: TextFieldTensors,
+        passage: TextFieldTensors,
+        span: Tensor,
+        rows: Optional[list[Row]],
+    ) -> Tensor:
+        if not (self.has_no_answer or self._has_warned_of_lost_rows) and (span < 0).any():
+            self._has_warned_of_lost_rows = True
+            warn_of_lost_rows()
+        text = self.embed(passage)
+        outputs = self.read(text, self.embed(question))
+        words = (np.arange(row.start, row.end) for row in rows or ())
+        lesson = self.teaching.lesson(rows, words, outputs.start)
+        loss = self._loss(outputs, span, text.features, lesson)
+        require_finite(loss, (outputs.start, outputs.end, outputs.no_answer), self.span_loss)
+        if self.training_scores is not None:
+            features = (row[row[:, EXACT] != 0] for row in text.features.cpu().numpy())
+            self.training_scores(outputs.start, outputs.end, span, features, self.span_decoder)
+        return loss
 
     def _loss(
         self, outputs: WindowOutputs, span: Tensor, features: Tensor, lesson: Lesson | None = None
     ) -> Tensor:
         held = span[:, 0] >= 0
-        gold = self.span_loss(outputs.start[held], outputs.end[held], span[held], features[held])
+        given = [x[held] for x in (outputs.start, outputs.end, span, features)]
+        # A loss that was written for version 0.1.0 takes no mask.
+        if "mask" in signature(self.span_loss.forward).parameters:
+            gold = self.span_loss(*given, mask=features[held, :, EXACT] != 0)
+        else:
+            gold = self.span_loss(*given)
         return batch_loss((outputs.start, outputs.end, outputs.no_answer), held, gold, lesson)
 
     def _look_again(self, readings: list[Reading]) -> list[Reading]:

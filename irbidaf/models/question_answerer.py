@@ -12,16 +12,21 @@ from irbidaf.answers.predictions import Prediction
 from irbidaf.answers.readings import Reading
 from irbidaf.answers.spans import SpanSearch
 from irbidaf.training.metrics import AnswerMetrics
+from irbidaf.training.training_scores import TrainingScores
 
 
 class QuestionAnswerer(Model):
-    """Outside training, `forward` gives a "prediction" for each question."""
+    """Outside training, `forward` gives a "prediction" for each question.
+
+    With `score_training`, the training batches get an exact match and an F1 too.
+    """
 
     default_predictor = "extractive_qa"
 
-    def __init__(self, vocab: Vocabulary, **kwargs: Any) -> None:
+    def __init__(self, vocab: Vocabulary, score_training: bool = False, **kwargs: Any) -> None:
         super().__init__(vocab, **kwargs)
         self.metrics = AnswerMetrics()
+        self.training_scores = TrainingScores() if score_training else None
 
     @property
     def has_no_answer(self) -> bool:
@@ -32,6 +37,8 @@ class QuestionAnswerer(Model):
         return {"prediction": self.calibration}
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
+        if self.training and self.training_scores is not None:
+            return self.training_scores.get_metric(reset)
         return self.metrics.get_metric(reset)
 
     def make_output_human_readable(self, output_dict: dict[str, Any]) -> dict[str, Any]:

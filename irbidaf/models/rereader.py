@@ -22,8 +22,10 @@ from irbidaf.models.question_answerer import QuestionAnswerer, no_calibration, p
 from irbidaf.modules.piece_batches import read_pairs
 from irbidaf.modules.pointers.span_decoder import BestPair, SpanDecoder
 from irbidaf.modules.span_transformer import SpanTransformer
+from irbidaf.text.features import word_features
 from irbidaf.text.queries import Query
 from irbidaf.text.windows import Window
+from irbidaf.training.batch_checks import require_finite
 from irbidaf.training.losses import negative_log_likelihood
 from irbidaf.training.teaching import Teaching, batch_loss
 
@@ -104,7 +106,11 @@ class Rereader(QuestionAnswerer):
         held = span[:, 0] >= 0
         gold_losses = negative_log_likelihood(start[held], end[held], span[held])
         lesson = self.teaching.lesson(rows, (pair.words for pair in pairs), start)
-        return batch_loss((start, end, no_answer), held, gold_losses, lesson)
+        loss = batch_loss((start, end, no_answer), held, gold_losses, lesson)
+        require_finite(loss, (start, end, no_answer))
+        if self.training_scores is not None:
+            self.training_scores(start, end, span, map(_features, rows, pairs), self.span_decoder)
+        return loss
 
     def look_again(self, readings: Sequence[Reading]) -> list[Reading]:
         return self.second_look(readings, self.encode, self.reread)
@@ -144,6 +150,10 @@ def _joined(window: Window, pairs: list[PiecePair], found: Iterator[WindowLogits
         shares = [logits - log_sum_exp(logits) - doubts[-1] for logits in (start, end)]
         spread[:, pair.words - window.start] = shares
     return WindowLogits(spread[0], spread[1], min(doubts))
+
+
+def _features(row: Row, pair: PiecePair) -> list[tuple[int, ...]]:
+    return [word_features(row.passage.words[number]) for number in pair.words]
 
 
 def _place(row: Row, pair: PiecePair) -> tuple[int, int]:

@@ -1,5 +1,7 @@
 """The `span_loss` slot."""
 
+from collections.abc import Sequence
+
 import torch
 import torch.nn.functional as F
 from allennlp.common import Registrable
@@ -16,7 +18,8 @@ _ARTICLES = {word_features(word)[LOWERCASE] for word in ("a", "an", "the")}
 class SpanLoss(nn.Module, Registrable):
     """Gives a loss for each row. It sees only windows that hold their answer.
 
-    The logits are masked, `span` has shape (rows, 2), and `features` are the passage's.
+    `span` has shape (rows, 2), and `features` are the passage's. Padding has the lowest finite
+    logit. A `forward` with a fifth argument, named `mask`, also gets a mask of the real words.
     """
 
     default_implementation = "cross_entropy"
@@ -71,10 +74,10 @@ class PolicyGradient(SpanLoss):
 
 
 def _span_f1(features: list[list[int]], span: tuple[int, int], gold: tuple[int, int]) -> float:
-    """Like the official F1, it ignores letter case, punctuation and articles."""
+    return overlap_f1(scored_words(features, *span), scored_words(features, *gold))
 
-    def words(first: int, last: int) -> list[int]:
-        kept = (word for word in features[first : last + 1] if not word[PUNCTUATION])
-        return [word[LOWERCASE] for word in kept if word[LOWERCASE] not in _ARTICLES]
 
-    return overlap_f1(words(*span), words(*gold))
+def scored_words(features: Sequence[Sequence[int]], first: int, last: int) -> list[int]:
+    """A span's words. Like the official scores, it ignores case, punctuation and articles."""
+    kept = (word for word in features[first : last + 1] if not word[PUNCTUATION])
+    return [word[LOWERCASE] for word in kept if word[LOWERCASE] not in _ARTICLES]
