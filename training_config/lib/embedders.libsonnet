@@ -9,6 +9,8 @@ local part(name, indexer, embedder) = {
   indexers+: { [name]: indexer },
   embedders+: { [name]: embedder },
 };
+// A key that a config did not have would stop its unfinished runs from being recovered.
+local training(trainable) = if trainable then { trainable: true } else {};
 local fasttext = 'https://dl.fbaipublicfiles.com/fasttext/vectors-english/';
 local elmo = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_512_2048cnn_2xhighway/elmo_2x4096_512_2048cnn_2xhighway';
 
@@ -17,7 +19,7 @@ local elmo = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_512_2048cnn_2
   word_vectors(source, size=300, lowercase=false, trainable=false):: part(
     'tokens',
     { type: 'single_id', lowercase_tokens: lowercase },
-    { type: 'word_vectors', pretrained_file: source, embedding_dim: size, trainable: trainable },
+    { type: 'word_vectors', pretrained_file: source, embedding_dim: size } + training(trainable),
   ),
   fasttext_crawl:: self.word_vectors(fasttext + 'crawl-300d-2M.vec.zip'),
   fasttext_wiki_cased:: self.word_vectors(fasttext + 'wiki-news-300d-1M.vec.zip'),
@@ -32,7 +34,7 @@ local elmo = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_512_2048cnn_2
   word_pieces(model='sentence-transformers/all-MiniLM-L6-v2', size=384, trainable=false):: part(
     'tokens',
     { type: 'word_pieces' },
-    { type: 'word_pieces', pretrained_file: model, embedding_dim: size, trainable: trainable },
+    { type: 'word_pieces', pretrained_file: model, embedding_dim: size } + training(trainable),
   ) + { tokenizer: { type: 'unicode_words' } },
 
   characters(size=16, filters=100, width=5):: part(

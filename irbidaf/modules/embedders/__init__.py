@@ -1,1 +1,1 @@
-"""Frozen word vectors, as AllenNLP token embedders."""
+"""Pretrained word vectors, as AllenNLP token embedders."""
