@@ -16,7 +16,6 @@ from allennlp.data import DataLoader, DatasetReader, Instance, TensorDict, Vocab
 from allennlp.nn.util import move_to_device
 
 from irbidaf.data.data_sets import DataPath
-from irbidaf.data.dataset_reader import ExtractiveQaReader
 from irbidaf.data.row_table import Integers, RowTable
 from irbidaf.data.training_rows import Row
 
@@ -72,10 +71,11 @@ class CroppingDataLoader(DataLoader):
         max_instances_in_memory: Optional[int] = None,
         batches_per_epoch: Optional[int] = None,
     ) -> None:
-        if not (isinstance(reader, ExtractiveQaReader) and reader.for_training):
+        if not (hasattr(reader, "read_rows") and getattr(reader, "for_training", False)):
             raise ConfigurationError(
                 'data_loader.type "cropping" is for training alone: it needs '
-                "dataset_reader.for_training, and a validation_data_loader of another type"
+                'an "extractive_qa" reader with dataset_reader.for_training, '
+                "and a validation_data_loader of another type"
             )
         if max_instances_in_memory and not batches_per_epoch:
             raise ConfigurationError(

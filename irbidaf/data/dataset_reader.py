@@ -104,7 +104,10 @@ class ExtractiveQaReader(DatasetReader):
     def _read(self, file_path: DataPath) -> Iterator[Instance]:
         if self.for_training:
             rows = repeat_by_weight(self.read_rows(file_path))
-            return map(self.row_to_instance, self.shard_iterable(rows))
+            # `sharded` deals out files and says that we are alone, which `shard_iterable` ignores.
+            is_shared = self.get_distributed_info() or self.get_worker_info()
+            own = self.shard_iterable(rows) if is_shared else islice(rows, self.max_instances)
+            return map(self.row_to_instance, own)
         examples = roundrobin(*map(self._examples_to_score, data_sets(file_path)))
         # Distributed validation ends when any worker runs out, so only loader workers take shares.
         if worker := self.get_worker_info():
@@ -151,6 +154,10 @@ class ExtractiveQaReader(DatasetReader):
         if self.keep_text:
             instance.add_field("rows", MetadataField(row))
         return instance
+
+    def name_data_set(self, instance: Instance, name: str) -> None:
+        if (field := instance.fields.get("queries")) is not None:
+            field.metadata = NamedQuery.of(field.metadata, name)
 
     def apply_token_indexers(self, instance: Instance) -> None:
         for name in ("question", "passage"):

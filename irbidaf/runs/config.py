@@ -10,6 +10,7 @@ from allennlp.common.params import evaluate_snippet, with_overrides
 from allennlp.training import GradientDescentTrainer
 
 from irbidaf.archives.stored_models import Config
+from irbidaf.compat.wrapping_readers import is_wrapper
 from irbidaf.data.data_sets import data_sets
 from irbidaf.documents.question_files import read_labelled, read_share
 from irbidaf.errors import InputError
@@ -19,6 +20,7 @@ from irbidaf.modules.embedders.word_pieces import read_piece_vectors
 from irbidaf.runs.data_paths import Files, data_paths
 from irbidaf.runs.fine_tuning import start_from
 
+_READERS = "dataset_reader", "validation_dataset_reader"
 _READING = ("dataset_reader.token", "dataset_reader.window_", "dataset_reader.columns")
 
 
@@ -36,12 +38,20 @@ def compose(
 ) -> Config:
     snippet = f"local config = import {json.dumps(str(path.resolve()), ensure_ascii=False)}; config"
     config = _evaluate(snippet, str(path))
+    wrappers = [key for key in _READERS if is_wrapper(config.get(key))]
+    if wrappers and (train or dev or weights or columns or parent):
+        raise InputError(
+            f"{path}: {wrappers[0]} wraps other readers, so --train, --dev, --weights, --columns "
+            "and --from cannot reach them; set train_data_path and validation_data_path in the "
+            "config or in --overrides"
+        )
     if parent:
         tuned = _evaluate(snippet + " + std.get(config, 'fine_tuning', {})", str(path))
         config = start_from(config, tuned, parent, quick)
-    config |= data_paths(config, train, dev, weights)
+    if not wrappers:
+        config |= data_paths(config, train, dev, weights)
     if columns:
-        for key in ("dataset_reader", "validation_dataset_reader"):
+        for key in _READERS:
             config[key] = (config.get(key) or config["dataset_reader"]) | {"columns": columns}
     if vectors:
         _use_vectors(config, vectors, keep_size=bool(parent))
@@ -76,7 +86,8 @@ def _check_trainer(trainer: Config) -> None:
 
 def _prepare_for_teacher(config: Config) -> None:
     model, reader = config["model"], config["dataset_reader"]
-    if not any(stage.get("teacher_weight") for stage in (model, model.get("rereader") or {})):
+    stages = model, model.get("rereader") or {}
+    if is_wrapper(reader) or not any(stage.get("teacher_weight") for stage in stages):
         return
     sets = data_sets(config["train_data_path"])
     files = (read_share(s.path, columns=s.columns_or(reader.get("columns"))) for s in sets)

@@ -12,6 +12,7 @@ from torch import Tensor
 
 from irbidaf.answers.calibration import Calibration
 from irbidaf.archives.stored_models import Config, read_stored
+from irbidaf.compat.wrapping_readers import unwrapped
 from irbidaf.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -39,7 +40,7 @@ def start_from(plain: Config, tuned: Config, path: str, quick: bool = False) -> 
     is_new = kind == "rereader" and stored["type"] != "rereader" and not stored.get("rereader")
     config, inherited = (plain, f"^(?!{_REREADER})") if is_new else (tuned, ".*")
     readers = {
-        key: {name: value for name, value in parent[key].items() if name not in _FILTERS}
+        key: {name: value for name, value in unwrapped(parent[key]).items() if name not in _FILTERS}
         for key in ("dataset_reader", "validation_dataset_reader")
     }
     training, answering = readers.values()
@@ -56,7 +57,7 @@ def start_from(plain: Config, tuned: Config, path: str, quick: bool = False) -> 
     config["model"]["initializer"] = {
         "regexes": [[inherited, {"type": "from_model", "path": path}]]
     }
-    indexers = parent["dataset_reader"].get("token_indexers", {"tokens": {}}).values()
+    indexers = training.get("token_indexers", {"tokens": {}}).values()
     has_words = kind != "rereader" and any(i.get("type") != "word_pieces" for i in indexers)
     callbacks, fitting = config["trainer"].get("callbacks", []), {"type": "calibration"}
     calibrations = (value for key, value in weights.items() if key.endswith("calibration"))

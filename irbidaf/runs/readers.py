@@ -1,50 +1,77 @@
-"""Compares how a config's two dataset readers read text. One trains, and the other answers."""
+"""Checks a config's two dataset readers. One trains, and the other answers."""
 
 import logging
+from collections.abc import Iterable, Iterator
 from inspect import Parameter, signature
 from typing import Any
 
 from allennlp.common import Params, Registrable
 from allennlp.data import DatasetReader, TokenIndexer, Tokenizer
+from allennlp.models import Model
 
 from irbidaf.archives.stored_models import Config
+from irbidaf.compat.wrapping_readers import inner_readers
 from irbidaf.data.dataset_reader import ExtractiveQaReader
 from irbidaf.errors import InputError
+from irbidaf.models.question_answerer import QuestionAnswerer
 
 logger = logging.getLogger(__name__)
 
 _READERS = "dataset_reader", "validation_dataset_reader"
+_STOCK_PACKAGES = "allennlp", "allennlp_models"
 _WINDOW_KEYS = "window_size", "window_overlap"
 _DEFAULT_TOKENIZER = {"type": "spacy", "language": "blank:en", "pos_tags": False}
 
 
+def require_fitting_readers(config: Config) -> None:
+    """AllenNLP's own readers give other fields. A user's may give ours, so it is not refused."""
+    for place, reader in _readers_in(config, _READERS):
+        kind = DatasetReader.resolve_class_name(reader["type"])[0]
+        if kind.__module__.partition(".")[0] in _STOCK_PACKAGES and _has_our_model(config):
+            raise InputError(
+                f'{place}.type is "{reader["type"]}", whose instances this model cannot read; use '
+                '"extractive_qa", which reads SQuAD files too and takes the same tokenizer and '
+                "token_indexers, with for_training set in dataset_reader"
+            )
+
+
 def require_same_reading(config: Config) -> None:
     """Other windows only get a warning: they give the model nothing that it has not met."""
-    training, answering = (_reading(config.get(key)) for key in _READERS)
-    if not (training and answering):
-        return
-    differing = [key for key in training | answering if training.get(key) != answering.get(key)]
-    for key in differing:
-        difference = (
-            f"dataset_reader.{key} is {training.get(key)!r} but "
-            f"validation_dataset_reader.{key} is {answering.get(key)!r}"
-        )
-        if key not in _WINDOW_KEYS:
-            raise InputError(
-                f"{difference}, so the model would train on text read one way and answer on text "
-                "read another; give validation_dataset_reader the same tokenizer and "
-                "token_indexers as dataset_reader"
+    readings = [
+        (place, _reading(reader))
+        for place, reader in _readers_in(config, reversed(_READERS))
+        if _is_ours(reader["type"])
+    ]
+    for place, reading in readings[1:]:
+        answering_place, answering = readings[0]
+        for key in (key for key in reading | answering if reading.get(key) != answering.get(key)):
+            difference = (
+                f"{place}.{key} is {reading.get(key)!r} but "
+                f"{answering_place}.{key} is {answering.get(key)!r}"
             )
-        logger.warning("%s; the model will answer with the latter", difference)
+            if key not in _WINDOW_KEYS:
+                raise InputError(
+                    f"{difference}, so the model would train on text read one way and answer on "
+                    f"text read another; give {answering_place} the same tokenizer and "
+                    f"token_indexers as {place}"
+                )
+            logger.warning("%s; the model will answer with the latter", difference)
 
 
-def _reading(reader: Any) -> Config | None:
-    """The settings as dotted keys, defaults included. Only our own reader has any."""
-    reader = _as_part(reader)
-    if "base_reader" in reader:
-        return _reading(reader["base_reader"])
-    if "type" not in reader or not _is_ours(reader["type"]):
-        return None
+def _readers_in(config: Config, keys: Iterable[str]) -> Iterator[tuple[str, Config]]:
+    for key in keys:
+        for place, reader in inner_readers(config.get(key), key):
+            if "type" in (reader := _as_part(reader)):
+                yield place, reader
+
+
+def _has_our_model(config: Config) -> bool:
+    name = _as_part(config.get("model")).get("type")
+    return bool(name) and issubclass(Model.resolve_class_name(name)[0], QuestionAnswerer)
+
+
+def _reading(reader: Config) -> Config:
+    """The settings as dotted keys, defaults included."""
     reader = _with_defaults(DatasetReader, reader)
     if (indexers := reader.get("token_indexers")) is None:
         indexers = {"tokens": {}}

@@ -17,7 +17,7 @@ from irbidaf.files import FilePath
 from irbidaf.models.question_answerer import QuestionAnswerer
 from irbidaf.runs.folder import has_weights
 from irbidaf.runs.lock import taking_over
-from irbidaf.runs.readers import require_same_reading
+from irbidaf.runs.readers import require_fitting_readers, require_same_reading
 from irbidaf.training.data_set_metrics import ByDataSet
 
 logger = logging.getLogger(__name__)
@@ -57,11 +57,10 @@ def _train_with_lock(
         )
 
 
-def _prepare_folder(
-    params: Params, serialization_dir: FilePath, recover: bool, force: bool
-) -> None:
+def prepare_folder(params: Params, serialization_dir: FilePath, recover: bool, force: bool) -> None:
     run = Path(serialization_dir)
     going_on = recover and has_weights(run)
+    require_fitting_readers(params.params)
     try:
         require_same_reading(params.params)
     except InputError as error:
@@ -94,4 +93,4 @@ def _remove(path: Path) -> None:
 
 train.train_model = _train_with_lock
 train.TrainModel.run = _run_scoring_each_data_set
-util.create_serialization_dir = _prepare_folder
+util.create_serialization_dir = prepare_folder
