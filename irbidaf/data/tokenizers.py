@@ -5,20 +5,26 @@ from allennlp.data import Token, Tokenizer
 from allennlp.data.tokenizers import SpacyTokenizer
 
 from irbidaf.text.limits import MAX_PASSAGE_CHARACTERS
-from irbidaf.text.words import Splitter, split_words
+from irbidaf.text.words import Splitter, split_syllables, split_words
 
 
 @Tokenizer.register("unicode_words")
 class UnicodeWordTokenizer(Tokenizer):
-    """Runs of letters and digits are words; any other character, or a Han one, stands alone."""
+    """Runs of letters and digits are words; any other character, or a Han one, stands alone.
+
+    With `syllables`, so does each syllable of hiragana, Hangul, Thai, Lao, Khmer and Burmese.
+    """
+
+    def __init__(self, syllables: bool = False) -> None:
+        self.split: Splitter = split_syllables if syllables else split_words
 
     def tokenize(self, text: str) -> list[Token]:
-        return [Token(word, start, end) for word, (start, end) in split_words(text)]
+        return [Token(word, start, end) for word, (start, end) in self.split(text)]
 
 
 def as_splitter(tokenizer: Tokenizer) -> Splitter:
     if type(tokenizer) is UnicodeWordTokenizer:
-        return split_words
+        return tokenizer.split
     if isinstance(tokenizer, SpacyTokenizer):
         tokenizer.spacy.max_length = MAX_PASSAGE_CHARACTERS
     if any(token.idx is None for token in tokenizer.tokenize("two words")):

@@ -107,7 +107,8 @@ def _type_of(part: Config | str, default: str) -> str:
 def _tokenizer_settings(reader: Config) -> dict[str, Any]:
     tokenizer = reader.get("tokenizer", {"language": "blank:en"})
     if tokenizer.get("type") == "unicode_words":
-        return {"type": "unicode_words"}
+        # A type, since an older irbidaf would pass over a key and split in its own way.
+        return {"type": "unicode_syllables" if tokenizer.get("syllables") else "unicode_words"}
     return {"type": "spacy", "language": tokenizer["language"].removeprefix("blank:")}
 
 

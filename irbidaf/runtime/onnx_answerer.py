@@ -24,10 +24,11 @@ from irbidaf.text.examples import Example
 from irbidaf.text.limits import MAX_PASSAGE_CHARACTERS
 from irbidaf.text.queries import Query, QueryMaker
 from irbidaf.text.windows import Window
-from irbidaf.text.words import Splitter, split_words
+from irbidaf.text.words import Splitter, split_syllables, split_words
 
 INPUTS = ["passage_vectors", "passage_features", "question_vectors", "question_features"]
 SEARCHES = {"best_pair": spans.best_pair, "greedy": spans.greedy}
+_SPLITTERS = {"unicode_words": split_words, "unicode_syllables": split_syllables}
 
 
 class OnnxAnswerer:
@@ -93,8 +94,8 @@ class OnnxAnswerer:
 
 
 def _splitter(settings: Mapping[str, Any], path: FilePath) -> Splitter:
-    if settings["type"] == "unicode_words":
-        return split_words
+    if settings["type"] in _SPLITTERS:
+        return _SPLITTERS[settings["type"]]
     try:
         import spacy
     except ImportError:

@@ -3,15 +3,21 @@
 import re
 from typing import NamedTuple
 
+from irbidaf.text.scripts import THAI_AND_LAO
+
+# Chinese and Japanese, Devanagari, Arabic and Urdu, Armenian, Ethiopic, Khmer and Burmese.
+_OTHER_STOPS = "。！？｡।॥؟۔։።។။"
+
 # It opens with one set of characters, which lets the search skip ahead.
 SENTENCE_BREAK = re.compile(
-    r"""[.!?。！？\n] (?:
+    rf"""[.!?\n{_OTHER_STOPS}{THAI_AND_LAO}] (?:
         (?<=[.!?]) (?<!\b[A-Z].) (?<!\b(?:St|Mr|Ms|Dr|No|vs|Jr|Mt).) (?<!\bMrs.)
             ["'”’)\]]* \s+ (?=[^a-z\s])
-      | (?<=[a-z]{4}[.!?]) \s+                  # text that is all in lower case
-      | (?<=[。！？])
+      | (?<=[a-z]{{4}}[.!?]) \s+                  # text that is all in lower case
+      | (?<=[{_OTHER_STOPS}]) [{_OTHER_STOPS}”’」』）]*
+      | (?<=[{THAI_AND_LAO}]{{20}}) [ ]+ (?=[{THAI_AND_LAO}])  # a space is their only stop
       | (?<=\n) \s* \n
-      | (?<=\n) (?=[ \t]* (?: [-*+•|] | \d+[.)] | [A-Z][\w /-]{0,30}: ) \s)  # an item, a row, a key
+      | (?<=\n) (?=[ \t]* (?: [-*+•|] | \d+[.)] | [A-Z][\w /-]{{0,30}}: ) \s)  # item, row, key
     )""",
     re.VERBOSE,
 )

@@ -11,17 +11,33 @@ from numpy.typing import NDArray
 from tokenizers import Regex
 from tokenizers.pre_tokenizers import Split
 
+from irbidaf.text.scripts import KATAKANA, THAI_AND_LAO, UNSPACED
+
 # Cuts a text into words, each with its start and end in characters.
 Splitter = Callable[[str], Sequence[tuple[str, tuple[int, int]]]]
 
-# Archives and exports were trained on these words, so the pattern must never change.
-_WORD = (
+# Archives and exports were trained on these words, so the patterns must never change.
+_NUMBER_OR_POSSESSIVE = (
     r"\d+(?:[.,]\d+)+"  # 1,200.5
     r"|(?<=\p{L})['’]s(?![\p{L}\p{N}])"
+)
+_WORD = _NUMBER_OR_POSSESSIVE + (
     r"|[\p{L}\p{N}&&[^\p{Han}]][\p{L}\p{M}\p{N}\u00ad&&[^\p{Han}]]*"  # with soft hyphens
     r"|\S\p{M}*"  # punctuation, symbols and Han characters stand alone, with their accents
 )
-_split: Splitter = Split(Regex(_WORD), "removed", invert=True).pre_tokenize_str
+_WORD_OR_SYLLABLE = _NUMBER_OR_POSSESSIVE + (
+    rf"|[\p{{L}}\p{{N}}&&[^{UNSPACED}]][\p{{L}}\p{{M}}\p{{N}}\u00ad&&[^{UNSPACED}]]*"
+    rf"|[{KATAKANA}][{KATAKANA}\p{{M}}]*"  # a name or a loanword
+    # Any other character, with what cannot be parted from it:
+    rf"|(?:[\u0e40-\u0e44\u0ec0-\u0ec4](?=[{THAI_AND_LAO}]))?\S"  # a vowel written before it,
+    r"(?:[\u17d2\u1039]\p{L}"  # a Khmer or Burmese consonant stacked below,
+    r"|[\p{M}\u0e30\u0e32\u0e33\u0e45\u0eb0\u0eb2\u0eb3"  # marks, and vowels written after it,
+    r"\u1160-\u11ff])*"  # and the rest of a decomposed Hangul syllable
+)
+_split_words: Splitter = Split(Regex(_WORD), "removed", invert=True).pre_tokenize_str
+_split_syllables: Splitter = Split(
+    Regex(_WORD_OR_SYLLABLE), "removed", invert=True
+).pre_tokenize_str
 # No other thread runs during a split, so a long text is split in parts that end at white space.
 _PART = re.compile(r".{1,20000}[^ \n]*", re.DOTALL)
 
@@ -29,11 +45,20 @@ _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def split_words(text: str) -> Sequence[tuple[str, tuple[int, int]]]:
+    return _in_parts(text, _split_words)
+
+
+def split_syllables(text: str) -> Sequence[tuple[str, tuple[int, int]]]:
+    """As `split_words`, but a script that spaces do not cut into words is cut into syllables."""
+    return _in_parts(text, _split_syllables)
+
+
+def _in_parts(text: str, split: Splitter) -> Sequence[tuple[str, tuple[int, int]]]:
     parts = _PART.finditer(text)
-    words = list(_split(first[0])) if (first := next(parts, None)) else []
+    words = list(split(first[0])) if (first := next(parts, None)) else []
     for part in parts:
         at = part.start()
-        words += [(word, (at + start, at + end)) for word, (start, end) in _split(part[0])]
+        words += [(word, (at + start, at + end)) for word, (start, end) in split(part[0])]
     return words
 
 

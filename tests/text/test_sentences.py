@@ -10,6 +10,10 @@ from irbidaf.text.sentences import Sentence, line_number, sentence_around
         ('She said "go." The mill ran, e.g. at night', "The mill ran, e.g. at night"),
         ("A heading\n\nthe mill\nran\n\nmore", "the mill\nran\n\n"),
         ("下雨了。这是mill。没有人。", "这是mill。"),
+        ("「雨だ。」これは「millか！？」誰もいない。", "これは「millか！？」"),
+        ("비가 왔다. 그 mill이 섰다. 아무도 없다.", "그 mill이 섰다. "),
+        ("बारिश हुई।mill रुकी।कोई नहीं", "mill रुकी।"),
+        (f"{'ฝนตก' * 6} ที่ mill ก ข{'หยุด' * 6} ไม่มี", f"ที่ mill ก ข{'หยุด' * 6} "),
     ],
 )
 def test_a_sentence_ends_at_its_stop_or_at_a_blank_line(text, expected):
