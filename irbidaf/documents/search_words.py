@@ -5,6 +5,8 @@ import unicodedata
 
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
+from irbidaf.text.scripts import HAN, HANGUL, UNSPACED
+
 # An index names its language. What a language files a text under is part of the stored format,
 # but the words that a question leaves out are not.
 DEFAULT_LANGUAGE = "english"
@@ -18,7 +20,11 @@ _COMMON_WORDS = {
 LANGUAGES = tuple(_COMMON_WORDS)
 
 _LONGEST_WORD_BYTES = 64
-_WITHOUT_SPACES = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
+_WITHOUT_SPACES = re.compile(f"[{UNSPACED}]+")
+# One of these may be a whole word, whose neighbours in the question are not those in the passage.
+_MEANINGFUL_ALONE = re.compile(f"[{HAN}{HANGUL}]")
+# Tantivy would end a word at these marks of Thai, Lao, Burmese and Khmer.
+_TONE_MARK = re.compile("[\u0e47-\u0e4c\u0e4e\u0ec8-\u0ecc\u1037\u1039\u103a\u17c9-\u17d3]")
 
 
 class SearchWords:
@@ -46,8 +52,10 @@ def searchable(text: str) -> str:
     if text.isascii():
         return text
     text = unicodedata.normalize("NFKC", text.encode(errors="replace").decode())
-    return _WITHOUT_SPACES.sub(lambda run: f" {' '.join(_pairs(run[0]))} ", text)
+    return _WITHOUT_SPACES.sub(lambda run: f" {' '.join(_terms(run[0]))} ", text)
 
 
-def _pairs(letters: str) -> list[str]:
-    return [letters[at : at + 2] for at in range(max(len(letters) - 1, 1))]
+def _terms(run: str) -> list[str]:
+    letters = _TONE_MARK.sub("", run)
+    pairs = [letters[at : at + 2] for at in range(len(letters) - 1)]
+    return pairs + _MEANINGFUL_ALONE.findall(letters) if pairs else [letters]

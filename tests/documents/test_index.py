@@ -250,7 +250,7 @@ def test_a_name_need_not_be_utf8(tmp_path):
         ("How many of the cafés are opening?", ["cafe", "open"]),
         ("Who is it?", ["is", "it", "who"]),
         ("ﬁles, FILES and cafe\u0301", ["cafe", "file"]),
-        ("東京の人口", ["の人", "京の", "人口", "東京"]),
+        ("東京の人口", ["の人", "京", "京の", "人", "人口", "口", "東", "東京"]),
         ("?!", []),
     ],
 )
