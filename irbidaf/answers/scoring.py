@@ -1,17 +1,69 @@
-"""Exact match and F1, as the official SQuAD scripts define them."""
+"""Exact match and F1, as the official SQuAD and MLQA scripts define them."""
 
 import re
 import string
+import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
+from typing import NamedTuple
+
+from irbidaf.errors import InputError
+from irbidaf.text.scripts import UNSPACED
 
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
-_ARTICLE = re.compile(r"\b(a|an|the)\b")
 
 
-def normalize(text: str) -> str:
-    return " ".join(_ARTICLE.sub(" ", text.lower().translate(_NO_PUNCTUATION)).split())
+def _without_ascii_punctuation(text: str) -> str:
+    return text.translate(_NO_PUNCTUATION)
+
+
+def _without_any_punctuation(text: str) -> str:
+    rest = _without_ascii_punctuation(text)  # Unicode calls some of it symbols, such as $ and +
+    return "".join(x for x in rest if not unicodedata.category(x).startswith("P"))
+
+
+class Rules(NamedTuple):
+    """What is left of an answer to compare. The fields after `strip` are patterns."""
+
+    name: str
+    strip: Callable[[str], str] = _without_any_punctuation
+    article: str | None = None
+    lone_letter: str | None = None  # a word by itself, with or without spaces
+
+    def words(self, text: str) -> list[str]:
+        return (re.sub(self.lone_letter, r" \g<0> ", text) if self.lone_letter else text).split()
+
+    def normalize(self, text: str) -> str:
+        text = self.strip(text.lower())
+        return " ".join(self.words(re.sub(self.article, " ", text) if self.article else text))
+
+
+def _any_word(words: str) -> str:
+    return rf"\b(?:{'|'.join(words.split())})\b"
+
+
+SQUAD = Rules("squad", _without_ascii_punctuation, _any_word("a an the"))
+_ALL_RULES = (
+    SQUAD,
+    # Ours, for any language or a mix: what MLQA does for Chinese, in every script like it.
+    Rules("mlqa", lone_letter=f"[{UNSPACED}]"),
+    # Lewis et al. (2020). Their script drops the Arabic article's letters inside a word too.
+    Rules("mlqa-ar", article="ال"),
+    Rules("mlqa-de", article=_any_word("der die das den dem des ein eine einer eines einem einen")),
+    Rules("mlqa-en", article=SQUAD.article),
+    Rules("mlqa-es", article=_any_word("el la los las un una unos unas")),
+    Rules("mlqa-hi"),
+    Rules("mlqa-vi", article=_any_word("cái chiếc của là những")),
+    Rules("mlqa-zh", lone_letter="[\u4e00-\u9fa5]"),
+)
+RULES = {rules.name: rules for rules in _ALL_RULES}
+
+
+def rules_named(name: str) -> Rules:
+    if name not in RULES:
+        raise InputError(f'scoring must be one of {", ".join(RULES)}, not "{name}"')
+    return RULES[name]
 
 
 def overlap_f1(predicted: Sequence[object], gold: Sequence[object]) -> float:
@@ -19,13 +71,15 @@ def overlap_f1(predicted: Sequence[object], gold: Sequence[object]) -> float:
     return 2 * shared / (len(predicted) + len(gold)) if shared else 0.0
 
 
-def compare(prediction: str, golds: Sequence[str], version_2: bool = False) -> tuple[float, float]:
+def compare(
+    prediction: str, golds: Sequence[str], version_2: bool = False, rules: Rules = SQUAD
+) -> tuple[float, float]:
     """Exact match and F1 against the closest gold answer.
 
     SQuAD 2.0 drops gold answers that normalise to nothing, and gives F1 1 where both sides are
     empty. SQuAD 1.1 does neither.
     """
-    predicted, answers = normalize(prediction), [normalize(gold) for gold in golds]
+    predicted, answers = rules.normalize(prediction), list(map(rules.normalize, golds))
     if version_2:
         answers = [answer for answer in answers if answer]
         if not answers:
@@ -37,9 +91,9 @@ def compare(prediction: str, golds: Sequence[str], version_2: bool = False) -> t
 class Scorer:
     """Means over a data set, by SQuAD 2.0's rules if some question in it has no answer."""
 
-    def __init__(self, version_2: bool = False) -> None:
+    def __init__(self, version_2: bool = False, rules: Rules = SQUAD) -> None:
         self.count = 0
-        self._version_2 = version_2
+        self._version_2, self._rules = version_2, rules
         self._sums = {False: [0.0, 0.0], True: [0.0, 0.0]}
 
     def add(self, prediction: str | None, golds: Sequence[str]) -> None:
@@ -48,7 +102,7 @@ class Scorer:
         self._version_2 |= not golds
         if prediction is not None:
             for version_2, sums in self._sums.items():
-                exact, f1 = compare(prediction, golds, version_2)
+                exact, f1 = compare(prediction, golds, version_2, self._rules)
                 sums[0] += exact
                 sums[1] += f1
 

@@ -7,10 +7,12 @@ and a run's folder adds its training curves too.
 import argparse
 from pathlib import Path
 
+from irbidaf.answers.scoring import RULES
 from irbidaf.cli.arguments import add_reader_arguments, load_reader
 from irbidaf.cli.data_files import add_columns, read_to_score
 from irbidaf.cli.display import with_progress
 from irbidaf.cli.output import Output
+from irbidaf.cli.score import add_scoring
 from irbidaf.errors import InputError
 from irbidaf.runtime.export_file import is_export, model_path
 
@@ -19,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA", help="the questions, with their right answers")
     parser.add_argument("--output", metavar="FILE", required=True, help="the HTML file to write")
     add_columns(parser)
+    add_scoring(parser)
     add_reader_arguments(parser)
 
 
@@ -34,9 +37,10 @@ def run(options: argparse.Namespace) -> int:
     if all(example.error for example in examples):
         raise InputError(f"{options.data}: no question can be answered: {examples[0].error}")
     curves = training_curves(model) if model.is_dir() else None
+    rules = RULES[options.scoring]
     with output.open() as file:
         predictions = load_reader(options).ask_many(examples)
-        outcomes = judge(examples, with_progress(predictions, len(examples)))
+        outcomes = judge(examples, with_progress(predictions, len(examples)), rules)
         inside = None
         if not is_export(model):
             from irbidaf.report.internals import internals

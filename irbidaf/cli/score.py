@@ -1,4 +1,4 @@
-"""Score predictions as SQuAD's official scripts do.
+"""Score predictions as SQuAD's official scripts do, or MLQA's.
 
 Prints exact match and F1, in percent. SQuAD 2.0's rules apply if some question has no answer.
 A question without a prediction scores 0.
@@ -9,7 +9,7 @@ import json
 import sys
 from collections import Counter
 
-from irbidaf.answers.scoring import Scorer
+from irbidaf.answers.scoring import RULES, SQUAD, Scorer
 from irbidaf.cli.data_files import add_columns, read_to_score
 from irbidaf.errors import InputError
 from irbidaf.formats.predictions import read_predictions
@@ -21,10 +21,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "predictions", metavar="PREDICTIONS", help="JSON Lines, or an {id: text} object"
     )
     add_columns(parser)
+    add_scoring(parser)
+
+
+def add_scoring(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--scoring",
+        choices=RULES,
+        default=SQUAD.name,
+        metavar="RULES",
+        help="how answers are compared: %(choices)s; mlqa suits any language (default: squad)",
+    )
 
 
 def run(options: argparse.Namespace) -> int:
-    predictions, scorer = read_predictions(options.predictions), Scorer()
+    predictions = read_predictions(options.predictions)
+    scorer = Scorer(rules=RULES[options.scoring])
     seen: Counter[str] = Counter()
     missing = 0
     for example in read_to_score(options.data, options.columns, needs_passage=False):

@@ -52,13 +52,9 @@ def breakdowns(outcomes: Sequence[Outcome]) -> dict[str, list[list[str]]]:
 
 
 def reliability(outcomes: Sequence[Outcome]) -> Reliability:
-    best = [
-        (o.prediction["answers"][0], o.example.gold_texts)
-        for o in outcomes
-        if "answers" in o.prediction
-    ]
+    best = [(o.prediction["answers"][0], o) for o in outcomes if "answers" in o.prediction]
     scores = [answer["score"] for answer, _ in best]
-    right = [compare(answer["text"], golds)[0] for answer, golds in best]
+    right = [compare(found["text"], o.example.gold_texts, rules=o.rules)[0] for found, o in best]
     bins = defaultdict(list)
     for number, score, is_right in zip(bin_numbers(scores), scores, right, strict=True):
         bins[number].append((score, is_right))
@@ -74,19 +70,23 @@ def reliability(outcomes: Sequence[Outcome]) -> Reliability:
 def lengths(outcomes: Sequence[Outcome]) -> list[charts.Chart]:
     counts = {
         "Passages": list(map(_passage_length, outcomes)),
-        "Questions": [len(outcome.example.question.split()) for outcome in outcomes],
+        "Questions": [_length(o, o.example.question) for o in outcomes],
         "Gold answers": list(map(_answer_length, outcomes)),
-        "Predicted answers": [len(o.prediction.get("best_span_str", "").split()) for o in outcomes],
+        "Predicted answers": [_length(o, o.prediction.get("best_span_str", "")) for o in outcomes],
     }
     return [charts.histogram(title, values, "words") for title, values in counts.items()]
 
 
+def _length(outcome: Outcome, *texts: str) -> int:
+    return sum(len(outcome.rules.words(text)) for text in texts)
+
+
 def _answer_length(outcome: Outcome) -> int:
-    return len(outcome.example.gold_texts[0].split()) if outcome.example.gold_texts else 0
+    return _length(outcome, *outcome.example.gold_texts[:1])
 
 
 def _passage_length(outcome: Outcome) -> int:
-    return sum(len(passage.split()) for passage in outcome.example.passages)
+    return _length(outcome, *outcome.example.passages)
 
 
 def _by_length(outcomes: Sequence[Outcome], sizes: Iterable[int], most: Sequence[int]) -> Groups:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from irbidaf.answers.character_spans import CharacterSpan
 from irbidaf.answers.predictions import Prediction
-from irbidaf.answers.scoring import compare
+from irbidaf.answers.scoring import SQUAD, Rules, compare
 from irbidaf.text.alignment import locate
 from irbidaf.text.examples import Example
 
@@ -20,6 +20,7 @@ class Outcome(NamedTuple):
     prediction: Prediction
     exact: float
     f1: float
+    rules: Rules = SQUAD
 
     @property
     def question_word(self) -> str:
@@ -50,13 +51,15 @@ class Outcome(NamedTuple):
         return BOUNDARY if any(map(predicted.overlaps, self.gold_places)) else WRONG_PLACE
 
 
-def judge(examples: Sequence[Example], predictions: Iterable[Prediction]) -> list[Outcome]:
-    """By the rules of `irbidaf score`."""
+def judge(
+    examples: Sequence[Example], predictions: Iterable[Prediction], rules: Rules = SQUAD
+) -> list[Outcome]:
+    """As `irbidaf score` does."""
     version_2, outcomes = any(not example.answers for example in examples), []
     for example, prediction in zip(examples, predictions, strict=True):
-        outcome = Outcome(example, prediction, 0.0, 0.0)
+        outcome = Outcome(example, prediction, 0.0, 0.0, rules)
         if "error" not in prediction:
-            exact, f1 = compare(prediction["best_span_str"], example.gold_texts, version_2)
+            exact, f1 = compare(prediction["best_span_str"], example.gold_texts, version_2, rules)
             outcome = outcome._replace(exact=exact, f1=f1)
         outcomes.append(outcome)
     return outcomes

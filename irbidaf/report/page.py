@@ -22,6 +22,7 @@ def page(
     return render(
         "report.html",
         title=title,
+        rules=outcomes[0].rules,
         overall=accuracy.summary(outcomes),
         breakdowns=accuracy.breakdowns(outcomes),
         reliability=accuracy.reliability(outcomes),

@@ -1,11 +1,12 @@
 """Exact match and F1 during validation and `allennlp evaluate`. docs/usage.md explains the keys."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from allennlp.training.metrics import Metric
 
 from irbidaf.answers.predictions import Prediction
-from irbidaf.answers.scoring import Scorer, best_threshold, compare
+from irbidaf.answers.scoring import SQUAD, Rules, Scorer, best_threshold, compare
 from irbidaf.answers.thresholds import Thresholds
 from irbidaf.errors import InputError
 from irbidaf.text.queries import Query
@@ -16,7 +17,8 @@ _USUAL = Thresholds(no_answer_threshold=0.5)
 class AnswerMetrics(Metric):
     """Counts locally: the reader gives every distributed worker the whole validation set."""
 
-    def __init__(self) -> None:
+    def __init__(self, rules: Rules = SQUAD) -> None:
+        self.rules = rules
         self.reset()
 
     def __call__(self, queries: Sequence[Query], predictions: Sequence[Prediction]) -> None:
@@ -45,15 +47,19 @@ class AnswerMetrics(Metric):
         return _named(scorer) if scorer.count else {}
 
     def reset(self) -> None:
-        self._always_answering, self._withholding = Scorer(), _Withholding()
+        self._always_answering = Scorer(rules=self.rules)
+        self._withholding = _Withholding(self.rules)
         self._unlabelled: list[object] = []
 
 
 class _Withholding:
     """SQuAD 2.0's scores, for a model that keeps its doubtful answers to itself."""
 
-    def __init__(self) -> None:
-        self._all, self._answerable, self.unanswerable = (Scorer(version_2=True) for _ in range(3))
+    def __init__(self, rules: Rules) -> None:
+        self._all, self._answerable, self.unanswerable = (
+            Scorer(version_2=True, rules=rules) for _ in range(3)
+        )
+        self._compare = partial(compare, version_2=True, rules=rules)
         self._gains: list[tuple[float, float]] = []
         self._f1_without_gains = 0.0
 
@@ -61,8 +67,8 @@ class _Withholding:
         for scorer in (self._all, self._answerable if golds else self.unanswerable):
             scorer.add(_USUAL.apply(prediction).get("best_span_str"), golds)
         if (doubt := prediction.get("no_answer_probability")) is not None:
-            _, answered = compare(prediction["best_span_str"], golds, version_2=True)
-            _, withheld = compare("", golds, version_2=True)
+            _, answered = self._compare(prediction["best_span_str"], golds)
+            _, withheld = self._compare("", golds)
             self._gains.append((doubt, answered - withheld))
             self._f1_without_gains += withheld
 

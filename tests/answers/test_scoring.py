@@ -1,6 +1,7 @@
 import pytest
 
-from irbidaf.answers.scoring import Scorer, compare
+from irbidaf import InputError
+from irbidaf.answers.scoring import Scorer, compare, rules_named
 
 
 @pytest.mark.parametrize(
@@ -31,3 +32,31 @@ def test_one_unanswerable_question_brings_in_the_second_rules():
     scorer.add("mill", [])
     scorer.add(None, [])
     assert scorer.means() == (0.5, 0.5)
+
+
+@pytest.mark.parametrize(
+    ("name", "prediction", "gold", "expected"),
+    [
+        ("squad", "1861年。", "1861年", (0, 0)),
+        ("mlqa", "1861年。", "1861年", (1, 1)),
+        ("mlqa", "みなと町", "港町", (0, 1 / 3)),
+        ("mlqa", "서울에서", "서울", (0, 2 / 3)),
+        ("mlqa", "โรงสี", "สี", (0, 4 / 7)),
+        ("mlqa", "« $5 a Mill »", "5 mill", (0, 0.8)),
+        ("mlqa-zh", "《北京》大学", "北京 1911年", (0, 0.5)),
+        ("mlqa-zh", "みなと町", "なと町", (0, 0.5)),  # MLQA parts only Han characters
+        ("mlqa-en", "“The mill”", "mill", (1, 1)),
+        ("mlqa-de", "Die „Mühle“ an der Ems", "Mühle Ems", (0, 0.8)),
+        ("mlqa-es", "¿El molino?", "un molino", (1, 1)),
+        ("mlqa-vi", "chiếc cầu", "cầu", (1, 1)),
+        ("mlqa-hi", "पुरानी मिल।", "मिल", (0, 2 / 3)),
+        ("mlqa-ar", "الجسر،", "جسر", (1, 1)),
+    ],
+)
+def test_the_rules_of_other_languages(name, prediction, gold, expected):
+    assert compare(prediction, [gold], rules=rules_named(name)) == pytest.approx(expected)
+
+
+def test_unknown_rules_are_refused_with_the_known_ones():
+    with pytest.raises(InputError, match=r'one of squad, mlqa, .*mlqa-zh, not "mlqa-ja"'):
+        rules_named("mlqa-ja")
