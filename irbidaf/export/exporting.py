@@ -7,10 +7,12 @@ import numpy as np
 import safetensors.numpy
 import safetensors.torch
 import torch
+from allennlp.data import TokenIndexer
 
 from irbidaf.answers.calibration import Calibration
 from irbidaf.answers.ranking import WindowLogits
 from irbidaf.archives.stored_models import Config, load_model, read_stored
+from irbidaf.data.indexers import WordPieceIndexer
 from irbidaf.errors import InputError
 from irbidaf.export.checking import require_close
 from irbidaf.export.onnx_graph import Network, quantise_graph, random_inputs, to_onnx
@@ -22,6 +24,7 @@ from irbidaf.runtime.exportable import require_exportable
 from irbidaf.runtime.onnx_answerer import INPUTS
 from irbidaf.runtime.sessions import start_session
 from irbidaf.runtime.vectors import quantise
+from irbidaf.text.pieces import stored_tokenizer
 
 # The rest of a training config names the trainer's own files, and fine-tuning has no use for it.
 _KEPT_KEYS = ("model", "dataset_reader", "validation_dataset_reader")
@@ -68,7 +71,7 @@ def _first_look(
     model.rereader = None
     ((name, embedder),) = model.text_field_embedder._token_embedders.items()
     table_key = f"text_field_embedder.token_embedder_{name}.table"
-    words = list(model.vocab.get_token_to_index_vocabulary(embedder.vocab_namespace))
+    ids = model.vocab.get_token_to_index_vocabulary(embedder.vocab_namespace)
     weights = {key: value.half() for key, value in model.state_dict().items() if key != table_key}
     graph = to_onnx(model)
     _check_graph(graph, model, False, archive_path)
@@ -80,8 +83,7 @@ def _first_look(
         "window_size": reader.make_query.window_size,
         "window_overlap": reader.make_query.window_overlap,
         "embedding": {
-            "type": config["model"]["text_field_embedder"]["token_embedders"][name]["type"],
-            "lowercase": getattr(reader.token_indexers[name], "lowercase_tokens", False),
+            **_lookup_settings(reader.token_indexers[name], ids),
             "unknown": model.vocab._oov_token,
             "namespace": embedder.vocab_namespace,
             "weight": table_key,
@@ -92,7 +94,7 @@ def _first_look(
     }
     members = {
         export_file.NETWORK: graph,
-        export_file.VOCABULARY: json.dumps(words).encode(),
+        export_file.VOCABULARY: json.dumps(list(ids)).encode(),
         export_file.VECTORS: safetensors.numpy.save(quantise(embedder.table.float().numpy())),
         export_file.CONFIG: json.dumps({key: config[key] for key in _KEPT_KEYS}, indent=2).encode(),
         export_file.WEIGHTS: safetensors.torch.save(weights),
@@ -102,6 +104,15 @@ def _first_look(
 
 def _type_of(part: Config | str, default: str) -> str:
     return part if isinstance(part, str) else part.get("type", default)
+
+
+def _lookup_settings(indexer: TokenIndexer, ids: dict[str, int]) -> dict[str, Any]:
+    if not isinstance(indexer, WordPieceIndexer):
+        return {"type": "word_vectors", "lowercase": indexer.lowercase_tokens}
+    # An older irbidaf must not take any other pieces for WordPiece's.
+    if stored_tokenizer(ids):
+        return {"type": "tokenizer_pieces"}
+    return {"type": "word_pieces", "lowercase": False}
 
 
 def _tokenizer_settings(reader: Config) -> dict[str, Any]:

@@ -55,7 +55,7 @@ def _faults(config: dict[str, Any]) -> Iterator[str]:
 def _named_parts(node: Any, place: str) -> Iterator[tuple[str, str]]:
     """Every string, since AllenNLP takes a bare one for a type."""
     if isinstance(node, str):
-        if not place.endswith((".reads", ".language", "namespace")):
+        if not place.endswith((".reads", ".language", ".scoring", "namespace")):
             yield place.removesuffix(".type"), node
     elif isinstance(node, dict | list):
         for key, child in node.items() if isinstance(node, dict) else enumerate(node):

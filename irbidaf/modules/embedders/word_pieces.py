@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from operator import itemgetter
 from pathlib import Path
 from typing import Optional
 
@@ -12,23 +13,27 @@ from allennlp.data import Vocabulary
 from allennlp.modules import TokenEmbedder
 from huggingface_hub import hf_hub_download
 from safetensors import SafetensorError, safe_open
+from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from irbidaf.errors import InputError
 from irbidaf.modules.embedders.vector_files import PASS_LOCAL_VECTORS
 from irbidaf.modules.revisions import REVISIONS
+from irbidaf.text.pieces import TOKENIZER_ENTRY
 
 _RESERVED_PIECE = re.compile(r"\[\w+\]|</?\w+>")
+# As BERT, GPT-2, T5 and Llama name it.
+_TABLE_NAMES = ("word_embeddings.weight", "wte.weight", "shared.weight", "embed_tokens.weight")
 
 
 @TokenEmbedder.register("word_pieces")
 class WordPieceVectors(TokenEmbedder):
     """A word is the sum of its pieces' rows, scaled to a root mean square of 1.
 
-    `pretrained_file` is a Hugging Face model with a WordPiece tokenizer: its name, or its folder.
-    Only its input table is read, centred and cut to `embedding_dim` by PCA. The pieces and the
-    table are stored in the archive. The table is frozen unless `trainable`. Pairs with the
-    `word_pieces` indexer.
+    `pretrained_file` is a Hugging Face model with a WordPiece, SentencePiece or byte-level
+    tokenizer: its name, or its folder. Only its input table is read, centred and cut to
+    `embedding_dim` by PCA. The pieces and the table are stored in the archive. The table is frozen
+    unless `trainable`. Pairs with the `word_pieces` indexer.
     """
 
     def __init__(
@@ -63,7 +68,11 @@ class WordPieceVectors(TokenEmbedder):
 
 
 def _read_pieces(model: str, size: int, unknown: str) -> dict[str, Tensor]:
-    ids, table = _read_ids(model, unknown), read_piece_vectors(model)
+    (ids, tokenizer), table = _read_tokenizer(model, unknown), read_piece_vectors(model)
+    if (needed := max(ids.values(), default=0) + 1) > len(table):
+        raise InputError(
+            f"{model}: its tokenizer has {needed:,} pieces, and its table only {len(table):,} rows"
+        )
     if table.size(1) < size:
         raise InputError(
             f"{model}: its table has {table.size(1)} dimensions, fewer than "
@@ -74,21 +83,26 @@ def _read_pieces(model: str, size: int, unknown: str) -> dict[str, Tensor]:
     mean = words.mean(0)
     components = torch.linalg.eigh((words - mean).T @ (words - mean)).eigenvectors.flip(1)
     reduced = (table - mean) @ components[:, :size]
-    return {piece: reduced[row] for piece, row in ids.items()}
+    rows = {piece: reduced[row] for piece, row in ids.items()}
+    return rows | {TOKENIZER_ENTRY + tokenizer: torch.zeros(size)} if tokenizer else rows
 
 
-def _read_ids(model: str, unknown: str) -> dict[str, int]:
+def _read_tokenizer(model: str, unknown: str) -> tuple[dict[str, int], str | None]:
+    """Each piece's row, and the whole tokenizer if the pieces are not enough to spell with."""
     path = _model_file(model, "tokenizer.json")
     try:
-        tokenizer = json.loads(path.read_bytes())["model"]
-        ids, own_unknown = tokenizer["vocab"], tokenizer["unk_token"]
-        is_word_piece = tokenizer["continuing_subword_prefix"] == "##"
-    except (ValueError, LookupError, TypeError):
-        is_word_piece = False
-    if not is_word_piece:
-        raise InputError(f"{path}: cut off, or not a WordPiece tokenizer such as BERT's")
-    kept = {piece: row for piece, row in ids.items() if not _RESERVED_PIECE.fullmatch(piece)}
-    return {unknown: ids[own_unknown]} | kept
+        tokenizer = Tokenizer.from_file(str(path))
+    except Exception as error:  # the only kind that it raises
+        raise InputError(f"{path}: cut off, or not a Hugging Face tokenizer ({error})") from None
+    stored = tokenizer.to_str()
+    settings = json.loads(stored)["model"]
+    ids = dict(sorted(tokenizer.get_vocab(with_added_tokens=False).items(), key=itemgetter(1)))
+    unknown_row = settings.get("unk_id", ids.get(settings.get("unk_token")))
+    first = {} if unknown_row is None else {unknown: unknown_row}  # bytes can spell anything
+    if settings.get("continuing_subword_prefix") == "##":
+        return first | {x: row for x, row in ids.items() if not _RESERVED_PIECE.fullmatch(x)}, None
+    # No word holds white space, and a vocabulary is stored with a piece on each line.
+    return first | {x: row for x, row in ids.items() if x.split() == [x]}, stored
 
 
 def read_piece_vectors(model: str) -> Tensor:
@@ -96,11 +110,11 @@ def read_piece_vectors(model: str) -> Tensor:
     try:
         with safe_open(path, "pt") as file:
             for name in file.keys():  # noqa: SIM118 (not a dict)
-                if name.endswith("word_embeddings.weight"):
+                if name.endswith(_TABLE_NAMES):
                     return file.get_tensor(name).float()
     except SafetensorError as error:
         raise InputError(f"{path}: the file is cut off or damaged ({error})") from None
-    raise InputError(f"{path}: the model has no word_embeddings table")
+    raise InputError(f"{path}: the model has no input table named {' or '.join(_TABLE_NAMES)}")
 
 
 def _model_file(model: str, name: str) -> Path:
