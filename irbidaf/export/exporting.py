@@ -72,6 +72,7 @@ def _first_look(
     ((name, embedder),) = model.text_field_embedder._token_embedders.items()
     table_key = f"text_field_embedder.token_embedder_{name}.table"
     ids = model.vocab.get_token_to_index_vocabulary(embedder.vocab_namespace)
+    words = list(ids)
     weights = {key: value.half() for key, value in model.state_dict().items() if key != table_key}
     graph = to_onnx(model)
     _check_graph(graph, model, False, archive_path)
@@ -94,7 +95,7 @@ def _first_look(
     }
     members = {
         export_file.NETWORK: graph,
-        export_file.VOCABULARY: json.dumps(list(ids)).encode(),
+        export_file.VOCABULARY: json.dumps(words).encode(),
         export_file.VECTORS: safetensors.numpy.save(quantise(embedder.table.float().numpy())),
         export_file.CONFIG: json.dumps({key: config[key] for key in _KEPT_KEYS}, indent=2).encode(),
         export_file.WEIGHTS: safetensors.torch.save(weights),

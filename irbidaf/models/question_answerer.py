@@ -10,6 +10,7 @@ from allennlp.models import Model
 from irbidaf.answers.calibration import Calibration
 from irbidaf.answers.predictions import Prediction
 from irbidaf.answers.readings import Reading
+from irbidaf.answers.scoring import SQUAD, rules_named
 from irbidaf.answers.spans import SpanSearch
 from irbidaf.training.metrics import AnswerMetrics
 from irbidaf.training.training_scores import TrainingScores
@@ -18,14 +19,21 @@ from irbidaf.training.training_scores import TrainingScores
 class QuestionAnswerer(Model):
     """Outside training, `forward` gives a "prediction" for each question.
 
-    With `score_training`, the training batches get an exact match and an F1 too.
+    With `score_training`, the training batches get an exact match and an F1 too. `scoring` names
+    the rules by which validation compares answers.
     """
 
     default_predictor = "extractive_qa"
 
-    def __init__(self, vocab: Vocabulary, score_training: bool = False, **kwargs: Any) -> None:
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        score_training: bool = False,
+        scoring: str = SQUAD.name,
+        **kwargs: Any,
+    ) -> None:
         super().__init__(vocab, **kwargs)
-        self.metrics = AnswerMetrics()
+        self.metrics = AnswerMetrics(rules_named(scoring))
         self.training_scores = TrainingScores() if score_training else None
 
     @property

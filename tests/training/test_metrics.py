@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from irbidaf.answers.scoring import Scorer
+from irbidaf.answers.scoring import RULES, Scorer
 from irbidaf.answers.thresholds import Thresholds
 from irbidaf.formats.questions import read_examples
 from irbidaf.text.golds import Gold
@@ -102,3 +102,12 @@ def test_evaluate_agrees_with_answer_and_score(reader_archive, few_questions, cl
         flags = ["--model", reader_archive, "--no-answer-threshold", threshold]
         cli("answer", data, "--output", answers, *flags)
         assert json.loads(cli("score", data, answers)[1])["f1"] == pytest.approx(100 * found[key])
+
+
+def test_other_rules_reach_the_scores_with_withheld_answers():
+    metrics = AnswerMetrics(RULES["mlqa"])
+    queries = [query_of("水車。", answers=answers) for answers in ((Gold("水車"),), ())]
+    metrics(queries, [predicted("車。", 0.1), predicted("水", 0.9)])
+    found = metrics.get_metric(reset=True)
+    assert found["answerable_f1"] == pytest.approx(2 / 3)
+    assert found["f1"] == found["best_threshold_f1"] == pytest.approx(5 / 6)
