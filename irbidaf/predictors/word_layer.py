@@ -15,6 +15,7 @@ from irbidaf.errors import InputError
 from irbidaf.models.ir_bidaf import IrBidaf
 
 _HOTFLIP_NAMESPACE = "tokens"
+_SPACE_MARKS = ("▁", "Ġ")  # SentencePiece's and byte-level tokenizers'
 _WORDS_PER_PASS = 4_096
 
 
@@ -69,6 +70,17 @@ def _replacements(model: IrBidaf) -> list[str]:
     for namespace in (_HOTFLIP_NAMESPACE, *own):
         words = list(model.vocab.get_token_to_index_vocabulary(namespace))
         if any(map(str.isalnum, words)):
-            model.vocab.add_tokens_to_namespace(words, _HOTFLIP_NAMESPACE)
+            if namespace != _HOTFLIP_NAMESPACE:
+                words = as_words(words)
+                model.vocab.add_tokens_to_namespace(words, _HOTFLIP_NAMESPACE)
             return words
     raise InputError("Hotflip takes its words from the vocabulary, and this model's has none")
+
+
+def as_words(pieces: list[str]) -> list[str]:
+    """Without their marks for a space. A repeat keeps its row, under a name that is no word."""
+    words: dict[str, None] = {}
+    for piece in pieces:
+        word = piece[1:] if piece.startswith(_SPACE_MARKS) else piece
+        words[f" {piece}" if word in words else word] = None
+    return list(words)

@@ -20,6 +20,7 @@ from allennlp.predictors import Predictor
 from irbidaf import InputError
 from irbidaf.models.rereader import Rereader
 from irbidaf.predictors.extractive_qa import ExtractiveQaPredictor
+from irbidaf.predictors.word_layer import as_words
 from tests.configs import ROOT
 from tests.release.pinned import RELEASE
 from tests.support import PASSAGE, QUESTION, build, tensors, untrained
@@ -129,6 +130,10 @@ def test_hotflip_can_aim_at_an_answer(name):
     found = Hotflip(predictor).attack_from_json(REQUEST, "passage", target=target)
     assert answer(predictor)["best_span"] != [9, 9]
     assert answer(predictor, passage=found["final"][0])["best_span"] == [9, 9]
+
+
+def test_hotflips_words_have_no_mark_for_a_space():
+    assert as_words(["▁mill", "mill", "Ġthe", "##ing"]) == ["mill", " mill", "the", "##ing"]
 
 
 def test_the_manuals_example_runs(capsys):
