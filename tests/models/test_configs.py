@@ -58,6 +58,20 @@ def test_ir_bidaf_has_the_papers_widths(tiny_config):
     assert [slot.get_output_dim() for slot in slots] == [400, 1600, 2000, 400]
 
 
+@pytest.mark.parametrize("name", sorted(set(configs.NAMES) - {"rereader"}))
+def test_a_stock_cell_reads_both_ways_in_every_layer(name):
+    model = json.dumps(configs.evaluate(name, "{cell:: {type: 'gru'}}")["model"])
+    assert model.count('"type": "gru"') == model.count('"bidirectional": true') > 0
+
+
+def test_the_rows_without_a_modeling_layer_are_the_papers():
+    model = configs.evaluate("ablations/no_modeling")["model"]
+    assert (model["modeling_layer"], model["pointers"]) == (None, {"type": "independent"})
+    baseline = configs.evaluate("ablations/baseline")
+    assert baseline["dataset_reader"]["token_indexers"]["tokens"]["lowercase_tokens"]
+    assert "fasttext" not in json.dumps(baseline)
+
+
 def with_embedding(name, embedding):
     overlay = f"local embedders = import 'lib/embedders.libsonnet'; {{embedding:: {embedding}}}"
     return configs.evaluate(name, f"({overlay})")

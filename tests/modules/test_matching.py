@@ -51,3 +51,12 @@ def test_aligned_attention():
         weights = (matching.key(words).relu() @ matching.key(others).relu().T / 2).softmax(1)
         change = matching.merge(torch.cat([weights @ others, words * (weights @ others)], 1))
         assert_close(found[0, : len(words)], F.layer_norm(words + change, [4]))
+
+
+def test_same_word_cosine_is_one_for_a_shared_word_that_has_no_vector():
+    passage = batch_of_words("Zorb met Quil b", [[0.0, 0.0], [3.0, 4.0], [0.0, 0.0], [-1.0, 0.0]])
+    question = batch_of_words("d Zorb", [[2.0, 0.0], [0.0, 0.0]])
+    for_passage, for_question = matching_of(2, type="same_word_cosine")(passage, question)
+    assert_close(for_passage[0, :, 2], [1, 0.6, 0, 0])
+    assert_close(for_question[0, :, 2], [0.6, 1])
+    assert matching_of(2, type="cosine")(passage, question)[0][0, 0, 2] == 0

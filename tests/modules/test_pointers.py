@@ -44,6 +44,11 @@ def test_recurrent(reads):
     )
 
 
+def test_recurrent_can_read_no_start():
+    pointers, _, end, words, _ = run(type="recurrent", reads="nothing", encoder=LINEAR)
+    assert_close(end, score(pointers.end, pointers.encoder.linear(words)))
+
+
 def test_question_aware():
     pointers, start, end, words, question = run(type="question_aware", encoder=LINEAR)
     summary = score(pointers.importance, question).softmax(0) @ question

@@ -12,7 +12,7 @@ local embedders = import 'embedders.libsonnet';
     dataset_reader+: { max_passage_length: 450, max_question_length: 30 },
     model+: {
       dropout: { type: 'standard', p: 0.15 },
-      word_matching: { type: 'cosine' },
+      word_matching: { type: 'same_word_cosine' },
       phrase_layer: config.rnn(),
       attention: { type: 'bidaf' },
       reasoning_layer: {

@@ -2,8 +2,10 @@
 
 from torch import Tensor
 
+from irbidaf.modules.matching.surface import same_identity
 from irbidaf.modules.matching.word_matching import WordFeature, WordMatching
 from irbidaf.modules.text_batch import TextBatch, mask_scores
+from irbidaf.text.features import EXACT
 
 
 def largest_cosines(passage: TextBatch, question: TextBatch) -> tuple[Tensor, Tensor]:
@@ -27,6 +29,19 @@ class Cosine(WordFeature):
 
     def compute(self, passage: TextBatch, question: TextBatch) -> tuple[Tensor, Tensor]:
         return largest_cosines(passage, question)
+
+
+@WordMatching.register("same_word_cosine")
+class SameWordCosine(Cosine):
+    """1 for a word that both texts have, even one with no vector, such as a rare name."""
+
+    def compute(self, passage: TextBatch, question: TextBatch) -> tuple[Tensor, Tensor]:
+        same = same_identity(passage, question, EXACT).to(passage.vectors.dtype)
+        for_passage, for_question = super().compute(passage, question)
+        return (
+            for_passage.masked_fill(same.amax(2).unsqueeze(2) > 0, 1),
+            for_question.masked_fill(same.amax(1).unsqueeze(2) > 0, 1),
+        )
 
 
 @WordMatching.register("multiplied_cosine")

@@ -23,14 +23,14 @@ class ExactMatch(WordFeature):
         both_real = passage.mask.unsqueeze(2) & question.mask.unsqueeze(1)
         # Shape of each: (batch, passage_length, question_length)
         exact, lowercase, stem = (
-            (_same(passage, question, column) & both_real).to(passage.vectors.dtype)
+            (same_identity(passage, question, column) & both_real).to(passage.vectors.dtype)
             for column in (EXACT, LOWERCASE, STEM)
         )
         pair = stem * F.pad(stem, (1, 0, 1, 0))[:, :-1, :-1]
 
         def features(text: TextBatch, other_axis: int) -> Tensor:
             found = [matches.amax(other_axis) for matches in (exact, lowercase, stem, pair)]
-            occurrences = _same(text, text, LOWERCASE).sum(2, dtype=torch.int32)
+            occurrences = same_identity(text, text, LOWERCASE).sum(2, dtype=torch.int32)
             return torch.stack([*found, found[2] / occurrences], -1)
 
         return features(passage, 2), features(question, 1)
@@ -49,7 +49,7 @@ class WordShape(WordFeature):
         )
 
 
-def _same(rows: TextBatch, columns: TextBatch, identity: int) -> Tensor:
+def same_identity(rows: TextBatch, columns: TextBatch, identity: int) -> Tensor:
     return rows.features[..., identity].contiguous().unsqueeze(2) == columns.features[
         ..., identity
     ].contiguous().unsqueeze(1)

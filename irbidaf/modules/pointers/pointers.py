@@ -77,7 +77,8 @@ class ConditionalPointers(Pointers):
 class RecurrentPointers(Pointers):
     """`end_i = w . encoder([x; start])_i`
 
-    `reads` is "logits" in Dhoot and Gupta, section 3.2, and "probabilities" in Gross and Hu.
+    `reads` is "logits" in Dhoot and Gupta, section 3.2, and "probabilities" in Gross and Hu,
+    section 4.3. With "nothing" it is `w . encoder(x)_i`, as in their section 3.5.
     """
 
     def __init__(
@@ -88,18 +89,22 @@ class RecurrentPointers(Pointers):
         shared_dropout: Optional[Dropout] = None,
     ) -> None:
         super().__init__()
-        if reads not in ("logits", "probabilities"):
-            raise ConfigurationError(f'"reads" must be "logits" or "probabilities", not "{reads}"')
-        self._reads_logits = reads == "logits"
+        if reads not in ("logits", "probabilities", "nothing"):
+            raise ConfigurationError(
+                f'"reads" must be "logits" or "probabilities", or "nothing", not "{reads}"'
+            )
+        self._reads = reads
         self.start = WordScorer(input_dim, shared_dropout)
-        self.encoder = build_encoder(encoder, input_dim + 1, shared_dropout)
+        self.encoder = build_encoder(encoder, input_dim + (reads != "nothing"), shared_dropout)
         self.end = WordScorer(self.encoder.get_output_dim(), shared_dropout)
 
     def forward(self, passage: TextBatch, question: TextBatch) -> tuple[Tensor, Tensor]:
         start = self.start(passage.vectors)
-        read = start if self._reads_logits else masked_softmax(start, passage.mask)
-        states = self.encoder(torch.cat([passage.vectors, read.unsqueeze(-1)], -1), passage.mask)
-        return start, self.end(states)
+        inputs = passage.vectors
+        if self._reads != "nothing":
+            read = start if self._reads == "logits" else masked_softmax(start, passage.mask)
+            inputs = torch.cat([inputs, read.unsqueeze(-1)], -1)
+        return start, self.end(self.encoder(inputs, passage.mask))
 
 
 @Pointers.register("question_aware")
