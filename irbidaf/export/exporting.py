@@ -93,10 +93,11 @@ def _first_look(
         "max_answer_length": model.span_decoder.max_answer_length,
         "calibration": Calibration(*model.calibration.tolist())._asdict(),
     }
+    table = embedder.table.detach().float().numpy()
     members = {
         export_file.NETWORK: graph,
         export_file.VOCABULARY: json.dumps(words).encode(),
-        export_file.VECTORS: safetensors.numpy.save(quantise(embedder.table.float().numpy())),
+        export_file.VECTORS: safetensors.numpy.save(quantise(table)),
         export_file.CONFIG: json.dumps({key: config[key] for key in _KEPT_KEYS}, indent=2).encode(),
         export_file.WEIGHTS: safetensors.torch.save(weights),
     }

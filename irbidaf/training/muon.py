@@ -1,5 +1,6 @@
 """The Muon optimizer (Jordan et al., 2024)."""
 
+import re
 from collections import defaultdict
 from typing import Any, Optional
 
@@ -10,6 +11,7 @@ from torch import Tensor, nn
 # A thinner matrix is a few separate vectors, which gain nothing from being made orthogonal.
 _THINNEST_MATRIX = 16
 _NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
+_PRETRAINED = r"token_embedder_\w+\.(table$|transformer_model\.)"
 
 
 def orthogonalise(matrices: Tensor, steps: int = 5) -> Tensor:
@@ -33,7 +35,8 @@ class Muon(Optimizer, torch.optim.AdamW):
     applies to matrices alone. `torch.optim.Muon` takes the same step, but in bfloat16, which most
     CPUs emulate several times more slowly, and it has no place for the other weights.
 
-    A parameter group with `orthogonalise: false` gets plain Adam.
+    A parameter group with `orthogonalise: false` gets plain Adam. So do our embedders' pretrained
+    weights, where they are trained and in no group, at `embedding_lr`: `lr` would erase them.
     """
 
     def __init__(
@@ -43,10 +46,20 @@ class Muon(Optimizer, torch.optim.AdamW):
         lr: float = 0.003,
         momentum: float = 0.95,
         weight_decay: float = 0.1,
+        embedding_lr: float = 0.0001,
     ) -> None:
+        groups = list(parameter_groups or ())
+        taken = [regex for regexes, _ in groups for regex in regexes]
+        pretrained = [
+            re.escape(name)
+            for name, _ in model_parameters
+            if re.search(_PRETRAINED, name) and not any(re.search(x, name) for x in taken)
+        ]
+        if pretrained:
+            groups.append((pretrained, {"lr": embedding_lr, "orthogonalise": False}))
         torch.optim.AdamW.__init__(
             self,
-            make_parameter_groups(model_parameters, parameter_groups),
+            make_parameter_groups(model_parameters, groups),
             lr=lr,
             weight_decay=weight_decay,
             foreach=True,

@@ -10,6 +10,8 @@ from transformers import AutoModel
 import irbidaf
 from irbidaf.archives.stored_models import read_stored
 from irbidaf.cli.main import main
+from irbidaf.export.exporting import export
+from irbidaf.runtime.vectors import dequantise, quantise
 from tests import configs
 from tests.support import PASSAGE, QUESTION, scores, train
 
@@ -42,9 +44,13 @@ def test_a_trained_table_is_kept(config, parent, few_questions, tmp_path, reques
     table = weight(trained, TABLE)
     moved = (table - weight(frozen, TABLE)).abs().amax(1)
     assert moved.max() > 1e-5
+    export(trained, exported := tmp_path / "trained.irbidaf", int8=False)
+    stored = weight(exported, TABLE)
+    assert torch.equal(stored, torch.from_numpy(dequantise(quantise(table.numpy()))))
+    assert ask(exported) == pytest.approx(ask(trained), rel=0.05)
     frozen_again = {f"{EMBEDDER}.trainable": False}
-    child = run(config, few_questions, tmp_path / "child", frozen_again, "--from", trained)
-    torch.testing.assert_close(weight(child, TABLE), table, rtol=1e-3, atol=1e-7)
+    child = run(config, few_questions, tmp_path / "child", frozen_again, "--from", exported)
+    torch.testing.assert_close(weight(child, TABLE), stored, rtol=1e-3, atol=1e-7)
 
 
 def test_fast_takes_a_transformer_with_one_override(bert, few_questions, tmp_path):

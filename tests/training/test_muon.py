@@ -44,3 +44,14 @@ def test_a_parameter_group_sets_its_own_decay(group, kept):
     Muon(list(layer.named_parameters()), [(["weight"], group)], lr=0.1, weight_decay=0.5).step()
     assert_close(layer.weight, kept * weight)
     assert_close(layer.bias, bias)
+
+
+@pytest.mark.parametrize(
+    ("groups", "step"), [(None, 0.0001), ([[["table"], {"lr": 0.5, "orthogonalise": False}]], 0.5)]
+)
+def test_a_trained_table_gets_adam_at_a_rate_of_its_own(groups, step):
+    table = torch.nn.Parameter(torch.ones(20, 16))
+    optimizer = Muon([("text_field_embedder.token_embedder_tokens.table", table)], groups)
+    table[3].sum().backward()
+    optimizer.step()
+    assert table[:, 0].tolist() == pytest.approx([1] * 3 + [1 - step] + [1] * 16, abs=1e-6)
