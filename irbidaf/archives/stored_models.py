@@ -19,6 +19,7 @@ from torch import Tensor
 from irbidaf.answers.calibration import Calibration
 from irbidaf.archives.graph_weights import read_weights
 from irbidaf.compat.archives import extracted_archive
+from irbidaf.compat.wrapping_readers import unwrapped
 from irbidaf.errors import InputError
 from irbidaf.files import FilePath
 from irbidaf.models.question_answerer import QuestionAnswerer
@@ -72,6 +73,8 @@ def read_stored(path: FilePath) -> StoredModel:
         )
     stored.config["model"] = _without_starting_keys(stored.config["model"])
     stored.config.setdefault("validation_dataset_reader", stored.config["dataset_reader"])
+    for key in ("dataset_reader", "validation_dataset_reader"):
+        stored.config[key] = unwrapped(stored.config[key])
     return stored
 
 

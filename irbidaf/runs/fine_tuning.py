@@ -12,7 +12,6 @@ from torch import Tensor
 
 from irbidaf.answers.calibration import Calibration
 from irbidaf.archives.stored_models import Config, read_stored
-from irbidaf.compat.wrapping_readers import unwrapped
 from irbidaf.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -40,7 +39,7 @@ def start_from(plain: Config, tuned: Config, path: str, quick: bool = False) -> 
     is_new = kind == "rereader" and stored["type"] != "rereader" and not stored.get("rereader")
     config, inherited = (plain, f"^(?!{_REREADER})") if is_new else (tuned, ".*")
     readers = {
-        key: {name: value for name, value in unwrapped(parent[key]).items() if name not in _FILTERS}
+        key: {name: value for name, value in parent[key].items() if name not in _FILTERS}
         for key in ("dataset_reader", "validation_dataset_reader")
     }
     training, answering = readers.values()

@@ -7,8 +7,10 @@ from allennlp.data import DataLoader, DatasetReader, Vocabulary
 from allennlp.data.dataset_readers import WorkerInfo
 
 import irbidaf
+from irbidaf.archives.stored_models import read_stored
 from irbidaf.runs.config import compose
 from irbidaf.runs.readers import require_same_reading
+from irbidaf.runtime.exportable import require_exportable
 from tests.configs import FOLDER
 from tests.support import PASSAGE, QUESTION, build, train, write_lines
 
@@ -66,6 +68,7 @@ def test_a_wrapped_model_trains_scores_answers_and_is_fine_tuned(
     scores = evaluate_from_archive(archive, data, batch_size=2)
     assert scores["f1"] == pytest.approx(found["validation_f1"])
     assert irbidaf.load(archive).ask(QUESTION, PASSAGE)["best_span_str"] in PASSAGE
+    require_exportable(read_stored(archive).config, archive)
     tuned = compose(FOLDER / "demo.jsonnet", parent=str(archive))
     assert tuned["dataset_reader"]["for_training"]
 
