@@ -12,6 +12,7 @@ from irbidaf.answers.predictions import Prediction
 from irbidaf.answers.readings import Reading
 from irbidaf.answers.scoring import SQUAD, rules_named
 from irbidaf.answers.spans import SpanSearch
+from irbidaf.training.data_set_metrics import ByDataSet
 from irbidaf.training.metrics import AnswerMetrics
 from irbidaf.training.training_scores import TrainingScores
 
@@ -33,7 +34,7 @@ class QuestionAnswerer(Model):
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
-        self.metrics = AnswerMetrics(rules_named(scoring))
+        self.metrics = ByDataSet(AnswerMetrics(rules_named(scoring)))
         self.training_scores = TrainingScores() if score_training else None
 
     @property

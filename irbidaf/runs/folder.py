@@ -47,11 +47,18 @@ def prepare_to_recover(run: Path, config: Config) -> None:
     # A run that saved no weights has nothing to lose, so the mended command may take its place.
     if (run / "meta.json").exists() and not has_weights(run):
         Params(config).to_file(run / _CONFIG)
-    old, new = Params.from_file(run / _CONFIG).as_flat_dict(), Params(config).as_flat_dict()
+    old = Params.from_file(run / _CONFIG).as_flat_dict()
+    # Version 0.1.0's `ir_bidaf` config had `cosine`, and its runs go on with that.
+    matching = config["model"].get("word_matching")
+    if old.get("model.word_matching.type") == "cosine" and matching == {"type": "same_word_cosine"}:
+        matching["type"] = "cosine"
+    new = Params(config).as_flat_dict()
     if changed := sorted(key for key in old | new if old.get(key) != new.get(key)):
         raise InputError(
             f"{run}: this run began with other settings for {', '.join(changed)}; "
-            "repeat the command that began it, or choose another folder"
+            "repeat the command that began it, or choose another folder. If its config has changed "
+            f"since, go on with: allennlp train {run / _CONFIG} -s {run} --recover "
+            "--include-package irbidaf"
         )
 
 

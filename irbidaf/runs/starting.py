@@ -14,18 +14,15 @@ from allennlp.training import util
 from irbidaf.compat.error_reports import report_refusal
 from irbidaf.errors import InputError
 from irbidaf.files import FilePath
-from irbidaf.models.question_answerer import QuestionAnswerer
 from irbidaf.runs.folder import has_weights
 from irbidaf.runs.lock import taking_over
 from irbidaf.runs.readers import require_fitting_readers, require_same_reading
-from irbidaf.training.data_set_metrics import ByDataSet
 
 logger = logging.getLogger(__name__)
 
 # For a caller that has taken over the folder itself.
 train_without_lock = train.train_model
 _stock_prepare_folder = util.create_serialization_dir
-_stock_run = train.TrainModel.run
 
 
 def require_reachable_nodes(config: dict[str, Any], node_rank: int) -> None:
@@ -78,12 +75,6 @@ def prepare_folder(params: Params, serialization_dir: FilePath, recover: bool, f
         util.make_vocab_from_params(params.duplicate(), run)
 
 
-def _run_scoring_each_data_set(run: train.TrainModel) -> dict[str, Any]:
-    if isinstance(run.model, QuestionAnswerer):
-        run.model.metrics = ByDataSet(run.model.metrics)
-    return _stock_run(run)
-
-
 def _remove(path: Path) -> None:
     if path.is_dir() and not path.is_symlink():
         shutil.rmtree(path)
@@ -92,5 +83,4 @@ def _remove(path: Path) -> None:
 
 
 train.train_model = _train_with_lock
-train.TrainModel.run = _run_scoring_each_data_set
 util.create_serialization_dir = prepare_folder

@@ -12,7 +12,8 @@ _INDEXER_KEYS = {"type", "namespace", "lowercase_tokens"}
 _READER_KEYS = ("dataset_reader", "validation_dataset_reader")
 _TRACEABLE = {
     "the model": "ir_bidaf rereader basic word_vectors word_pieces standard variational",
-    "matching": "cosine multiplied_cosine exact_match word_shape aligned_attention projection",
+    "matching": "cosine same_word_cosine multiplied_cosine exact_match word_shape "
+    "aligned_attention projection",
     "encoders": "fused_lstm lstm gru stack residual with_input fully_connected layer_norm",
     "reasoning": "iterative_self_attention gated_self_attention",
     "attention": "bidaf dot coattention multi_head multi_head_bidaf concatenation highway",

@@ -48,7 +48,14 @@ ATTENTIONS = st.recursive(
     ),
     max_leaves=3,
 )
-MATCHINGS = parts("cosine", "multiplied_cosine", "exact_match", "word_shape", "aligned_attention")
+MATCHINGS = parts(
+    "cosine",
+    "same_word_cosine",
+    "multiplied_cosine",
+    "exact_match",
+    "word_shape",
+    "aligned_attention",
+)
 SLOTS = st.fixed_dictionaries(
     {
         "word_matching": st.none() | part("stack", matchings=st.lists(MATCHINGS, max_size=2)),

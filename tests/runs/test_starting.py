@@ -4,6 +4,7 @@ import pytest
 from allennlp.common.params import with_overrides
 
 from irbidaf import InputError
+from irbidaf.runs.folder import prepare_to_recover
 from irbidaf.runs.lock import taking_over
 from irbidaf.runs.readers import require_same_reading
 from tests.configs import evaluate
@@ -134,3 +135,13 @@ def test_a_run_begun_with_readers_that_disagree_goes_on(tiny_config, tmp_path, c
     write_lines(tmp_path / "config.json", [config])
     assert train(config, tmp_path, recover=True).exists()
     assert f"validation_{LOWERCASE} is True" in capfd.readouterr().out
+
+
+def test_a_run_that_began_with_the_plain_cosine_goes_on_with_it(tmp_path):
+    released = evaluate("ir_bidaf", "{model+: {word_matching: {type: 'cosine'}}}")
+    write_lines(tmp_path / "config.json", [released])
+    (tmp_path / "best.th").touch()
+    prepare_to_recover(tmp_path, config := evaluate("ir_bidaf"))
+    assert config == released
+    with pytest.raises(InputError, match=r"go on with: allennlp train \S+config.json -s"):
+        prepare_to_recover(tmp_path, evaluate("ablations/baseline"))
