@@ -5,9 +5,12 @@ from bisect import bisect_left
 from functools import lru_cache
 
 from irbidaf.text.limits import MAX_TOKEN_CHARACTERS
+from irbidaf.text.scripts import HAN, HANGUL, KATAKANA, UNSPACED
 
-# Thai, Lao, Chinese, Japanese and Korean set no space between a value and what follows it.
-_UNSPACED = "[\u0e00-\u0eff\u2e80-\ud7ff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]"
+# These scripts, with their punctuation and wide forms, set no space after a value.
+_UNSPACED = f"[{UNSPACED}\u0e00-\u0eff\u2e80-\ud7ff\uff00-\uffef]"
+# After a number's unit, as in 1854年-1859年, a dash joins a range and is no sign.
+_UNIT_AND_DASH = re.compile(rf"(?<=\d)(?:[{HAN}]{{1,2}}|[{HANGUL}]|[{KATAKANA}]+)[-–~/]")
 _CURRENCY = "[$¢-¥\u20a0-\u20c0]"
 # A space that cannot break, or a thin one, which groups a number's digits as a comma does.
 _GROUPING_SPACE = re.compile(r"[\u00a0\u2009\u202f](?<=\d.)(?=\d{3}(?!\d))")
@@ -83,5 +86,6 @@ def _value_across(text: str, at: int) -> tuple[int, str]:
 
 @lru_cache(maxsize=64)  # a long run is searched once, however many answers lie in it
 def _values(run: str) -> list[tuple[int, int]]:
-    spaced = run if run.isascii() else re.sub(_UNSPACED, " ", run)
-    return [value.span() for value in _VALUE.finditer(spaced)]
+    if not run.isascii():
+        run = re.sub(_UNSPACED, " ", _UNIT_AND_DASH.sub(lambda found: " " * len(found[0]), run))
+    return [value.span() for value in _VALUE.finditer(run)]

@@ -8,8 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from irbidaf.answers.edges import whole_span
 from irbidaf.answers.ranking import WindowLogits, rank
 from irbidaf.answers.spans import best_pair, greedy
+from irbidaf.text.words import Words, split_syllables
 from tests.support import query_of
 
 
@@ -109,6 +111,25 @@ def test_a_value_ends_where_the_prose_begins(marked, expected):
 )
 def test_brackets_and_quotes_pair(marked, expected):
     assert answers(marked) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("1861年-⟦1932年⟧の間", "1932年"),
+        ("5월 2일~⟦1932년⟧에", "1932년"),
+        ("10メートル-⟦20メートル⟧", "20メートル"),
+        ("1月は-⟦5度⟧だ", "-5度"),
+        ("기온은-⟦5도⟧다", "-5도"),
+        ("ទន⟦ក⟧ងរ", "ក"),
+        ("ပထ⟦မ⟧ဆက", "မ"),
+    ],
+)
+def test_an_answer_in_syllables_takes_in_only_its_own_sign(marked, expected):
+    before, inside, after = re.split("[⟦⟧]", marked)
+    words = Words.of(before + inside + after, split_syllables)
+    span = whole_span(words, *words.covering(len(before), len(before + inside)))
+    assert words.text[slice(*words.characters(*span))] == expected
 
 
 def test_a_stray_bracket_is_an_answer_only_for_want_of_another():
