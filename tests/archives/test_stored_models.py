@@ -77,8 +77,8 @@ def test_a_missing_file_a_foreign_zip_and_a_foreign_folder(tmp_path):
 
 
 def test_a_newer_format(reader_export, tmp_path):
-    path = rewritten(reader_export, tmp_path / "new", {"manifest.json": with_keys(version=3)})
-    assert_refused(path, "format version 3.*upgrade")
+    path = rewritten(reader_export, tmp_path / "new", {"manifest.json": with_keys(version=4)})
+    assert_refused(path, "format version 4.*upgrade")
 
 
 @pytest.mark.parametrize("member", ["network.onnx", "vectors.safetensors", "vocabulary.json"])

@@ -149,6 +149,7 @@ def test_the_export_answers_without_torch(trained):
 def test_the_export_names_its_words_and_pieces_by_new_types(trained):
     with zipfile.ZipFile(trained[1]) as file:
         manifest = json.loads(file.read("manifest.json"))
+    assert manifest["version"] == 3
     assert manifest["tokenizer"] == {"type": "unicode_syllables"}
     assert manifest["embedding"]["type"] == "tokenizer_pieces"
 
