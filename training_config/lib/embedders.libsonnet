@@ -30,7 +30,7 @@ local elmo = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_512_2048cnn_2
     '(https://nlp.stanford.edu/data/glove.6B.zip)#glove.6B.300d.txt', lowercase=true
   ),
 
-  // `model` is a Hugging Face model with a WordPiece tokenizer (a name or a folder).
+  // `model` is a Hugging Face model (a name or a folder).
   word_pieces(model='sentence-transformers/all-MiniLM-L6-v2', size=384, trainable=false):: part(
     'tokens',
     { type: 'word_pieces' },
