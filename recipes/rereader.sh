@@ -4,23 +4,25 @@ set -eu
 recipes=$(dirname "$0")
 folder=${1:?usage: rereader.sh FOLDER}
 
-# stage NUMBER FIRST_RATE LAST_RATE
+# stage NUMBER FIRST_RATE LAST_RATE SHARES [MORE_OVERRIDES]
 stage() {
     [ -e "$folder/stage$1/metrics.json" ] && return
-    data=$folder/share$1.jsonl parent=
-    if [ "$1" -gt 1 ]; then
-        parent=$folder/stage$(($1 - 1))/model.tar.gz
-        python "$recipes/office_questions.py" --count 2500 --seed "$1" --output "$folder/office.jsonl"
-        cat "$data" "$folder/office.jsonl" > "$folder/mixed$1.jsonl"
-        data=$folder/mixed$1.jsonl
-    fi
+    data=$folder/mixed$1.jsonl parent=
+    [ "$1" -gt 1 ] && parent=$folder/stage$(($1 - 1))/model.tar.gz
+    for share in $4; do
+        cat "$folder/share$share.jsonl"
+        if [ "$share" -gt 1 ]; then
+            python "$recipes/office_questions.py" --count 2500 --seed "$share" --output "$folder/office.jsonl" >&2
+            cat "$folder/office.jsonl"
+        fi
+    done > "$data"
     irbidaf train "$recipes/stage.jsonnet" --run "$folder/stage$1" ${parent:+--from "$parent"} \
         --train "$data" --dev "$folder/validation.jsonl" --overrides "{
             'validation_data_path': null,
             'trainer.optimizer.lr': $2,
-            'trainer.learning_rate_scheduler.end_learning_rate': $3}"
+            'trainer.learning_rate_scheduler.end_learning_rate': $3, ${5:-}}"
 }
 
-stage 1 0.0002 0.00018
-stage 2 0.00018 0.0001
-stage 3 0.0001 0
+stage 1 0.0002 0.00019 1
+stage 2 0.00019 0.00011 2
+stage 3 0.00011 0 "3 4" "distributed: {cuda_devices: [-1, -1]}"
