@@ -95,7 +95,7 @@ def _version(settings: Mapping[str, Any]) -> int:
 def open_export(path: FilePath) -> Iterator[tuple[dict[str, Any], Members]]:
     """The manifest and the members. A fault met inside the block is blamed on the file."""
     with _open(path) as (manifest, read):
-        if Path(path).resolve() != BUNDLED.resolve() or not BUNDLED_REREADER.exists():
+        if Path(path).resolve() != BUNDLED.resolve():
             yield manifest, read
             return
         with _open(BUNDLED_REREADER) as (added, read_added):
