@@ -31,7 +31,7 @@ VALUES = """
     0A:1B:2C:3D:4E:5F https://example.org/a_(b)?q=1&r=%20#top example.org/find?q=mill
     http://[2001:db8::7]:80/ /srv/mill/wheel.conf ~/.config/mill/ ../lib/*.so .millrc *.tar.gz
     C:\\Mills\\wheel.ini \\\\store\\mills v2.10.1-rc.3+build7 mill:3.11-slim max_wheel_size __init__
-    mill::Wheel --dry-run -v $MILL_HOME #4471 @ada C++ C# R&D INV-2031-0042 utf-8 X-Mill-Token
+    mill::Wheel --dry-run -v $MILL_HOME #44aa71 @ada C++ C# R&D INV-2031-0042 utf-8 X-Mill-Token
     mill-admin non-toxic twenty-five Twenty-five two-thirds
     -₩500 -R$9.90 75¢ 40₽ >=3.11 6.02×10^23 ۱۲٫۵ O'Hara D’Arcy o'hara@example.org a%b@example.org
 """.split()  # noqa: SIM905
@@ -61,6 +61,8 @@ def test_any_part_of_a_value_gives_all_of_it(value):
         ("a ⟦3.5⟧-metre wheel", "3.5"),
         ("a ⟦six⟧-year lease", "six"),
         ("an ⟦Oslo⟧-based firm", "Oslo"),
+        ("closes #⟦4471⟧.", "4471"),
+        ("closes ⟦#4471⟧.", "#4471"),
         ("It is ⟦Ada⟧'s mill", "Ada"),
         ("de l'⟦Italie⟧", "Italie"),
         ("on the 3\u00a0⟦May⟧", "May"),
