@@ -19,10 +19,8 @@ def main() -> None:
     points = {name: (unit / s["seconds"], s["f1"]) for name, s in figures["systems"].items()}
     figure = Figure(figsize=(6.4, 3.6), dpi=130, layout="constrained")
     axes = figure.add_subplot(xscale="log")
-    ours = sorted(point for name, point in points.items() if name.startswith("irbidaf"))
-    axes.plot(*zip(*ours, strict=True), color=_OURS, linewidth=1, alpha=0.5)
     for name, point in points.items():
-        colour, lift = (_OURS, 8) if point in ours else (_PEERS, -15)
+        colour, lift = (_OURS, 8) if name.startswith("irbidaf") else (_PEERS, -15)
         axes.plot(*point, "o", color=colour)
         axes.annotate(name, point, (0, lift), textcoords="offset points", ha="center", color=colour)
     ticks = [0.5, 1, 2, 5, 10, 20]

@@ -33,14 +33,14 @@ def passage(source: str, folder: Path, model: str) -> Costs:
 
 
 def lines(source: str, folder: Path, model: str) -> Costs:
-    """`irbidaf answer` on more and more short lines, no two of them with the same passage."""
+    """`irbidaf answer --quick` on more and more short lines, no two with the same passage."""
     costs, path = {}, folder / "lines.jsonl"
     for size in (100_000, 1_000_000):
         with path.open("w") as file:
             for number in range(size):
                 print(json.dumps({"question": "Which?", "passage": f"Room {number}"}), file=file)
         options = ["--output", folder / "answers.jsonl", "--model", model, "--threads", 1]
-        costs[f"{size:,} lines"] = measure(_IRBIDAF, "answer", path, *options)
+        costs[f"{size:,} lines"] = measure(_IRBIDAF, "answer", path, "--quick", *options)
     return costs
 
 

@@ -149,8 +149,12 @@ def test_the_readmes_question_gets_the_answer_shown(cli, monkeypatch):
     monkeypatch.chdir(ROOT)
     _, command, *shown = block("README.md", "console").splitlines()
     _, output, _ = cli(*shlex.split(command)[2:])
-    # The last digit of an int8 model's score depends on the processor.
-    assert re.sub(r"\d\)", ")", output) == re.sub(r"\d\)", ")", "\n".join(shown) + "\n")
+    found, expected = (
+        re.split(r"\(score (.*?)\)", text) for text in (output, "\n".join(shown) + "\n")
+    )
+    # An int8 model's score depends a little on the processor.
+    assert float(found.pop(1)) == pytest.approx(float(expected.pop(1)), abs=0.06)
+    assert found == expected
 
 
 def test_the_report_example_writes_a_page(cli, monkeypatch, tmp_path):
