@@ -15,8 +15,12 @@ def test_the_wheel_answers_at_once_and_trains_with_the_further_packages(tmp_path
         return subprocess.run(command, cwd=tmp_path, check=check, capture_output=True, text=True)
 
     # A build leaves files in its source, so it gets a copy.
-    leftovers = shutil.ignore_patterns(".*", "runs", "build", "dist", "*.egg-info", "__pycache__")
-    source = shutil.copytree(ROOT, tmp_path / "source", ignore=leftovers)
+    leftovers = shutil.ignore_patterns(".*", "build", "dist", "*.egg-info", "__pycache__")
+
+    def ignored(folder, names):
+        return leftovers(folder, names) | ({"runs"} if Path(folder) == ROOT else set())
+
+    source = shutil.copytree(ROOT, tmp_path / "source", ignore=ignored)
     run(sys.executable, "-m", "build", "--no-isolation", "--outdir", "dist", source)
     shutil.rmtree(source)
     run(sys.executable, "-m", "venv", "--without-pip", "env")
