@@ -39,6 +39,13 @@ def main() -> None:
     for number in range(SHARES):
         share = (e for e in training if stable_hash(e.question) % SHARES == number)
         _write(options.output / f"share{number + 1}.jsonl", _varied(share))
+    _write(options.output / "again.jsonl", _varied(filter(_is_read_again, training)))
+
+
+def _is_read_again(example: Example) -> bool:
+    """Half of the shares, with a third of their unanswerable questions: those teach no span."""
+    draw, share = divmod(stable_hash(example.question), SHARES)
+    return share < SHARES / 2 and (bool(example.answers) or draw % 3 == 0)
 
 
 def _record(example: Example) -> dict:

@@ -10,11 +10,11 @@ stage() {
     data=$folder/mixed$1.jsonl parent=
     [ "$1" -gt 1 ] && parent=$folder/stage$(($1 - 1))/model.tar.gz
     for share in $4; do
-        cat "$folder/share$share.jsonl"
-        if [ "$share" -gt 1 ]; then
-            python "$recipes/office_questions.py" --count 2500 --seed "$share" --output "$folder/office.jsonl" >&2
+        cat "$folder/$share.jsonl"
+        case $share in share[2-6])
+            python "$recipes/office_questions.py" --count 2500 --seed "${share#share}" --output "$folder/office.jsonl" >&2
             cat "$folder/office.jsonl"
-        fi
+        esac
     done > "$data"
     irbidaf train "$recipes/stage.jsonnet" --run "$folder/stage$1" ${parent:+--from "$parent"} \
         --train "$data" --dev "$folder/validation.jsonl" --overrides "{
@@ -23,6 +23,9 @@ stage() {
             'trainer.learning_rate_scheduler.end_learning_rate': $3, ${5:-}}"
 }
 
-stage 1 0.0002 0.00019 1
-stage 2 0.00019 0.00011 2
-stage 3 0.00011 0 "3 4" "distributed: {cuda_devices: [-1, -1]}"
+two_workers="distributed: {cuda_devices: [-1, -1]}"
+stage 1 0.0002 0.00019 share1
+stage 2 0.00019 0.00011 share2
+stage 3 0.00011 0 "share3 share4" "$two_workers"
+stage 4 0.00016 0.0001 again "$two_workers, 'dataset_reader.negatives': 0.2"
+stage 5 0.0001 0 "share5 share6" "$two_workers"

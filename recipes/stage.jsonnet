@@ -1,4 +1,4 @@
-// One stage of the bundled rereader's training. Each goes on at the rate where the last one ended.
+// One stage of the bundled rereader's training. rereader.sh gives each its rates.
 (import '../training_config/rereader.jsonnet') + {
   trainer+: { learning_rate_scheduler+: { warmup_steps: 60 } },
   fine_tuning:: {
