@@ -17,13 +17,13 @@ from irbidaf.errors import InputError
 from irbidaf.export.checking import require_close
 from irbidaf.export.onnx_graph import Network, quantise_graph, random_inputs, to_onnx
 from irbidaf.export.rereaders import find_rereader, second_stage, stored_rereader
+from irbidaf.export.rounding import quantise
 from irbidaf.files import FilePath
 from irbidaf.models.ir_bidaf import IrBidaf
 from irbidaf.runtime import export_file
 from irbidaf.runtime.exportable import require_exportable
 from irbidaf.runtime.onnx_answerer import INPUTS
 from irbidaf.runtime.sessions import start_session
-from irbidaf.runtime.vectors import quantise
 from irbidaf.text.pieces import stored_tokenizer
 
 # The rest of a training config names the trainer's own files, and fine-tuning has no use for it.

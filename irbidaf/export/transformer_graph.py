@@ -12,9 +12,9 @@ import torch
 from onnx import helper, numpy_helper
 
 from irbidaf.archives.graph_weights import SCALES, TRANSPOSED
+from irbidaf.export.rounding import quantise
 from irbidaf.modules.span_transformer import SpanTransformer
 from irbidaf.runtime.onnx_rereader import INPUTS
-from irbidaf.runtime.vectors import quantise
 
 # Processors without VNNI would overflow on products over the full range.
 _LARGEST_FACTOR = 64

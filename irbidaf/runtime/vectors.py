@@ -15,12 +15,6 @@ Floats = NDArray[np.float32]
 _REMEMBERED_WORDS = 2**15
 
 
-def quantise(table: Floats, largest: int = 127) -> dict[str, NDArray[Any]]:
-    scales = np.abs(table).max(1) / np.float32(largest)
-    rows = np.rint(table / np.where(scales, scales, 1)[:, None]).astype(np.int8)
-    return {"rows": rows, "scales": scales}
-
-
 def dequantise(stored: Mapping[str, NDArray[Any]]) -> Floats:
     return stored["rows"] * stored["scales"][:, None]
 

@@ -11,7 +11,8 @@ import irbidaf
 from irbidaf.archives.stored_models import read_stored
 from irbidaf.cli.main import main
 from irbidaf.export.exporting import export
-from irbidaf.runtime.vectors import dequantise, quantise
+from irbidaf.export.rounding import quantise
+from irbidaf.runtime.vectors import dequantise
 from tests import configs
 from tests.support import PASSAGE, QUESTION, scores, train
 

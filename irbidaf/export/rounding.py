@@ -1,0 +1,36 @@
+"""Rounds a matrix to int8, with a scale for each row."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from irbidaf.runtime.vectors import Floats
+
+# Plain rounding undoes about twice this share of a fine-tuning.
+_MOST_BUNCHING = 0.03
+_ROWS_TO_JUDGE_BY = 4_096
+
+
+def quantise(table: Floats, largest: int = 127) -> dict[str, NDArray[Any]]:
+    """Each weight goes to the nearest step, unless that would undo what it has learnt.
+
+    A weight that was fine-tuned from an export starts on a step, and mostly moves by less than half
+    of one, so the nearest step is its old value. There, each rounding error is carried on to the
+    next weight of the row, which keeps the change on average.
+    """
+    scales = np.abs(table).max(1) / np.float32(largest)
+    steps = table / np.where(scales, scales, 1)[:, None]
+    sample = steps[np.flatnonzero(scales)[:: len(steps) // _ROWS_TO_JUDGE_BY + 1]]
+    if sample.size and _bunching(sample) > _MOST_BUNCHING:
+        carried = np.zeros(len(steps), np.float32)
+        for column in steps.T:
+            carried += column
+            column[:] = np.rint(carried).clip(-largest, largest)
+            carried -= column
+    return {"rows": np.rint(steps).astype(np.int8), "scales": scales}
+
+
+def _bunching(steps: Floats) -> float:
+    """1 for whole numbers, and 0 for numbers that fall anywhere between them."""
+    return float(np.cos(2 * np.pi * steps).mean())

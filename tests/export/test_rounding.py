@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+
+from irbidaf.export.rounding import quantise
+from irbidaf.runtime.vectors import dequantise
+
+
+@pytest.fixture
+def weights():
+    table = np.random.default_rng(0).normal(size=(200, 384)).astype(np.float32)
+    table[:50] = 0  # as for words that have no vector
+    return table
+
+
+@pytest.mark.parametrize("largest", [64, 127])
+def test_a_new_weight_goes_to_the_nearest_step(weights, largest):
+    rounded = quantise(weights, largest)
+    assert np.abs(rounded["rows"]).max() == largest
+    assert (np.abs(dequantise(rounded) - weights).max(1) <= 0.5001 * rounded["scales"]).all()
+
+
+def test_rounding_again_changes_nothing(weights):
+    once = quantise(weights)
+    assert np.array_equal(quantise(dequantise(once))["rows"], once["rows"])
+
+
+@pytest.mark.parametrize("largest", [64, 127])
+@pytest.mark.parametrize("steps", [0.05, 0.2, 0.35, 0.5, 2])
+def test_rounding_keeps_a_fine_tuning_however_small(weights, largest, steps):
+    parent = quantise(weights, largest)
+    learnt = np.random.default_rng(1).normal(0, steps, weights.shape) * parent["scales"][:, None]
+    tuned = quantise((dequantise(parent) + learnt).astype(np.float32), largest)
+    kept = dequantise(tuned) - dequantise(parent)
+    assert (kept * learnt).sum() / (learnt * learnt).sum() == pytest.approx(1, abs=0.06)
+    assert np.abs(tuned["rows"].astype(int)).max() == largest
+
+
+def test_a_table_of_zeros_stays_so():
+    assert not dequantise(quantise(np.zeros((3, 8), np.float32))).any()
