@@ -77,10 +77,11 @@ class _StandingIn:
 
     def _rows_of_each(self, given: Any) -> list[Iterator[Any]]:
         paths = self._paths(given)
-        return [_rows(reader, paths[name]) for name, reader in self._ours.items()]
+        return [limited_rows(reader, paths[name]) for name, reader in self._ours.items()]
 
 
-def _rows(reader: Any, path: Any) -> Iterator[Any]:
+def limited_rows(reader: Any, path: Any) -> Iterator[Any]:
+    """The training rows of `extractive_qa` or of a wrapper, up to its `max_instances`."""
     return islice(reader.read_rows(path), reader.max_instances)
 
 
@@ -151,7 +152,7 @@ class Sharded(_StandingIn, ShardedDatasetReader):
         return chain.from_iterable(map(self.reader._read, shards))
 
     def read_rows(self, file_path: Any) -> Iterator[Any]:
-        return (row for shard in _shards(file_path) for row in _rows(self.reader, shard))
+        return (row for shard in _shards(file_path) for row in limited_rows(self.reader, shard))
 
 
 def _shards(path: Any) -> Iterator[str]:

@@ -15,6 +15,7 @@ from allennlp.common.util import is_distributed
 from allennlp.data import DataLoader, DatasetReader, Instance, TensorDict, Vocabulary
 from allennlp.nn.util import move_to_device
 
+from irbidaf.compat.wrapping_readers import limited_rows
 from irbidaf.data.data_sets import DataPath
 from irbidaf.data.row_table import Integers, RowTable
 from irbidaf.data.training_rows import Row
@@ -102,7 +103,9 @@ class CroppingDataLoader(DataLoader):
 
     def iter_instances(self) -> Iterator[Instance]:
         """Each row once, whatever its weight, since any of them may be drawn."""
-        for instance in map(self._reader.row_to_instance, self._rows()):
+        for instance in map(
+            self._reader.row_to_instance, limited_rows(self._reader, self._data_path)
+        ):
             self._reader.apply_token_indexers(instance)
             yield instance
 
@@ -136,15 +139,12 @@ class CroppingDataLoader(DataLoader):
         done = step / (self.num_epochs * len(self))
         return next((crop.width for crop in self._crops if done < crop.until), None)
 
-    def _rows(self) -> Iterator[Row]:
-        return islice(self._reader.read_rows(self._data_path), self._reader.max_instances)
-
     def _all_tables(self) -> Iterator[RowTable]:
         def table(rows: Iterator[Row]) -> RowTable:
             return RowTable(rows, self._reader.token_indexers, self._vocab, self._reader.keep_text)
 
         while True:
-            rows = self._rows()
+            rows = limited_rows(self._reader, self._data_path)
             if self._chunk_size is None:
                 whole = table(rows)
                 yield from (whole for _ in count())

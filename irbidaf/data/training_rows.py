@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from irbidaf.errors import InputError
-from irbidaf.text.alignment import locate_each
 from irbidaf.text.queries import GoldSpan, Query
 from irbidaf.text.teacher_labels import TeacherLabel
 from irbidaf.text.words import Words
@@ -90,21 +89,10 @@ def usable_queries(
             if gold is None:
                 summary["unanswerable"] += 1
             else:
-                summary.widened += _is_widened(query, gold)
+                summary.widened += gold.widened
                 if gold.repaired:
                     summary["offsets repaired"] += 1
             yield query, gold
-
-
-def _is_widened(query: Query, gold: GoldSpan) -> bool:
-    passage = query.passages[gold.passage]
-    found = next(
-        found
-        for found in locate_each(query.example.answers or (), query.example.passages)
-        if found.passage == gold.passage and passage.covering(found.start, found.end)
-    )
-    start, end = passage.characters(*gold.words)
-    return start < found.start or found.end < end
 
 
 def _with_teachers_answer(query: Query) -> Query:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from inspect import signature
 from typing import Any, Optional
 
@@ -221,8 +222,7 @@ class IrBidaf(QuestionAnswerer):
     ) -> Tensor:
         held = span[:, 0] >= 0
         given = [x[held] for x in (outputs.start, outputs.end, span, features)]
-        # A loss that was written for version 0.1.0 takes no mask.
-        if "mask" in signature(self.span_loss.forward).parameters:
+        if _takes_mask(type(self.span_loss)):
             gold = self.span_loss(*given, mask=features[held, :, EXACT] != 0)
         else:
             gold = self.span_loss(*given)
@@ -251,6 +251,12 @@ def _naming(key: str, width: int) -> Iterator[None]:
         yield
     except (ConfigurationError, AssertionError, ValueError) as error:
         raise ConfigurationError(f"model.{key}, whose input is {width} wide: {error}") from error
+
+
+@cache
+def _takes_mask(loss: type[SpanLoss]) -> bool:
+    """One that was written for version 0.1.0 does not."""
+    return "mask" in signature(loss.forward).parameters
 
 
 def _width_after(part: Any, width: int) -> int:

@@ -19,8 +19,8 @@ from irbidaf.modules.embedders.vector_files import vector_size
 from irbidaf.modules.embedders.word_pieces import read_piece_vectors
 from irbidaf.runs.data_paths import Files, data_paths
 from irbidaf.runs.fine_tuning import start_from
+from irbidaf.runtime.exportable import READER_KEYS
 
-_READERS = "dataset_reader", "validation_dataset_reader"
 _READING = ("dataset_reader.token", "dataset_reader.window_", "dataset_reader.columns")
 
 
@@ -38,7 +38,7 @@ def compose(
 ) -> Config:
     snippet = f"local config = import {json.dumps(str(path.resolve()), ensure_ascii=False)}; config"
     config = _evaluate(snippet, str(path))
-    wrappers = [key for key in _READERS if is_wrapper(config.get(key))]
+    wrappers = [key for key in READER_KEYS if is_wrapper(config.get(key))]
     if wrappers and (train or dev or weights or columns or parent):
         raise InputError(
             f"{path}: {wrappers[0]} wraps other readers, so --train, --dev, --weights, --columns "
@@ -51,7 +51,7 @@ def compose(
     if not wrappers:
         config |= data_paths(config, train, dev, weights)
     if columns:
-        for key in _READERS:
+        for key in READER_KEYS:
             config[key] = (config.get(key) or config["dataset_reader"]) | {"columns": columns}
     if vectors:
         _use_vectors(config, vectors, keep_size=bool(parent))

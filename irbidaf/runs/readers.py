@@ -14,10 +14,10 @@ from irbidaf.compat.wrapping_readers import inner_readers
 from irbidaf.data.dataset_reader import ExtractiveQaReader
 from irbidaf.errors import InputError
 from irbidaf.models.question_answerer import QuestionAnswerer
+from irbidaf.runtime.exportable import READER_KEYS
 
 logger = logging.getLogger(__name__)
 
-_READERS = "dataset_reader", "validation_dataset_reader"
 _STOCK_PACKAGES = "allennlp", "allennlp_models"
 _WINDOW_KEYS = "window_size", "window_overlap"
 _DEFAULT_TOKENIZER = {"type": "spacy", "language": "blank:en", "pos_tags": False}
@@ -25,7 +25,7 @@ _DEFAULT_TOKENIZER = {"type": "spacy", "language": "blank:en", "pos_tags": False
 
 def require_fitting_readers(config: Config) -> None:
     """AllenNLP's own readers give other fields. A user's may give ours, so it is not refused."""
-    for place, reader in _readers_in(config, _READERS):
+    for place, reader in _readers_in(config, READER_KEYS):
         kind = DatasetReader.resolve_class_name(reader["type"])[0]
         if kind.__module__.partition(".")[0] in _STOCK_PACKAGES and _has_our_model(config):
             raise InputError(
@@ -39,7 +39,7 @@ def require_same_reading(config: Config) -> None:
     """Other windows only get a warning: they give the model nothing that it has not met."""
     readings = [
         (place, _reading(reader))
-        for place, reader in _readers_in(config, reversed(_READERS))
+        for place, reader in _readers_in(config, reversed(READER_KEYS))
         if _is_ours(reader["type"])
     ]
     for place, reading in readings[1:]:

@@ -7,9 +7,10 @@ from typing import Any
 from irbidaf.errors import InputError
 from irbidaf.files import FilePath
 
+READER_KEYS = ("dataset_reader", "validation_dataset_reader")
+
 _INDEXERS = {"word_vectors": "single_id", "word_pieces": "word_pieces"}
 _INDEXER_KEYS = {"type", "namespace", "lowercase_tokens"}
-_READER_KEYS = ("dataset_reader", "validation_dataset_reader")
 _TRACEABLE = {
     "the model": "ir_bidaf rereader basic word_vectors word_pieces standard variational",
     "matching": "cosine same_word_cosine multiplied_cosine exact_match word_shape "
@@ -32,7 +33,7 @@ def require_exportable(config: dict[str, Any], path: FilePath) -> None:
 
 
 def _faults(config: dict[str, Any]) -> Iterator[str]:
-    for key in ("model", *_READER_KEYS):
+    for key in ("model", *READER_KEYS):
         for place, name in _named_parts(config[key], key):
             if name not in _NAMES:
                 yield f'"{name}" ({place})'
@@ -40,7 +41,7 @@ def _faults(config: dict[str, Any]) -> Iterator[str]:
     if len(embedders) != 1:
         yield f"several token embedders ({', '.join(embedders)})"
     ((name, embedder),) = embedders.items()
-    for key in _READER_KEYS:
+    for key in READER_KEYS:
         indexer = config[key].get("token_indexers", {}).get(name, {})
         expected = _INDEXERS.get(embedder.get("type"))
         if indexer.get("type", "single_id") != expected or indexer.keys() - _INDEXER_KEYS:

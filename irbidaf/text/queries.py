@@ -13,6 +13,7 @@ class GoldSpan(NamedTuple):
     passage: int
     words: tuple[int, int]  # the first and the last
     repaired: bool
+    widened: bool  # the answer starts or ends inside one of these words
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,8 +35,11 @@ class Query:
         if self.example.error:
             return None
         for found in locate_each(self.example.answers or (), self.example.passages):
-            if span := self.passages[found.passage].covering(found.start, found.end):
-                return GoldSpan(found.passage, span, found.repaired)
+            passage = self.passages[found.passage]
+            if span := passage.covering(found.start, found.end):
+                start, end = passage.characters(*span)
+                widened = start < found.start or found.end < end
+                return GoldSpan(found.passage, span, found.repaired, widened)
         return None
 
 

@@ -30,7 +30,7 @@ def test_training_reads_the_very_span_and_the_lack_of_one(path):
     answered, unanswerable = read_labelled(path)
     assert (answered.passages, answered.headings) == ((TEXT,), ("People",))
     assert (answered.answers, answered.article) == ((("Ada", 13),), "b.md")
-    assert QueryMaker(split_words, 100, 0)(answered).gold_span() == (0, (4, 4), False)
+    assert QueryMaker(split_words, 100, 0)(answered).gold_span() == (0, (4, 4), False, False)
     assert (unanswerable.answers, unanswerable.passages) == ((), ("Rain fell.", TEXT))
     assert unanswerable.headings == ("Weather", "People")
 

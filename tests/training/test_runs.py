@@ -81,7 +81,7 @@ def test_two_workers_with_unequal_shares_end_cleanly(name, tiny_config, few_ques
     config["trainer"]["patience"] = None
     path, run = write_lines(tmp_path / "config.json", [config]), tmp_path / "run"
     command = ["train", path, "-s", run, "--include-package", "irbidaf"]
-    # One config takes each of the LSTM's paths. There may be more threads than cores.
+    # One config gives each worker two threads, which may be more than there are cores.
     threads = {"OMP_NUM_THREADS": "2" if name == "reader" else "1", "OMP_WAIT_POLICY": "passive"}
     subprocess.run(
         [sys.executable, "-m", "allennlp", *command],

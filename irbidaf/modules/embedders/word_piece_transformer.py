@@ -13,7 +13,7 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from irbidaf.errors import InputError
-from irbidaf.modules.embedders.word_pieces import WordPieceVectors
+from irbidaf.modules.embedders.word_pieces import read_tokenizer, require_rows
 from irbidaf.modules.revisions import REVISIONS
 
 # On a CPU in bfloat16, the fused attention's backward pass is far slower.
@@ -41,9 +41,11 @@ class WordPieceTransformer(TokenEmbedder):
         # The encoder's config is stored in the vocabulary, as a rereader's is.
         stored = f"{vocab_namespace}_transformer"
         if pretrained_file:
-            WordPieceVectors(vocab, 1, pretrained_file, vocab_namespace)  # puts the pieces in
+            rows, entry = read_tokenizer(pretrained_file, vocab._oov_token)
+            vocab.add_tokens_to_namespace([*rows, entry] if entry else [*rows], vocab_namespace)
             pieces = list(vocab.get_token_to_index_vocabulary(vocab_namespace))
             self.transformer_model, ids = _download(pretrained_file, pieces)
+            require_rows(pretrained_file, ids, self.transformer_model.config.vocab_size)
             settings = self.transformer_model.config.to_diff_dict()
             vocab.add_token_to_namespace(json.dumps(settings), stored)
         elif stored in vocab.get_namespaces():

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Iterable
 from operator import itemgetter
 from pathlib import Path
 from typing import Optional
@@ -68,11 +69,8 @@ class WordPieceVectors(TokenEmbedder):
 
 
 def _read_pieces(model: str, size: int, unknown: str) -> dict[str, Tensor]:
-    (ids, tokenizer), table = _read_tokenizer(model, unknown), read_piece_vectors(model)
-    if (needed := max(ids.values(), default=0) + 1) > len(table):
-        raise InputError(
-            f"{model}: its tokenizer has {needed:,} pieces, and its table only {len(table):,} rows"
-        )
+    (ids, entry), table = read_tokenizer(model, unknown), read_piece_vectors(model)
+    require_rows(model, ids.values(), len(table))
     if table.size(1) < size:
         raise InputError(
             f"{model}: its table has {table.size(1)} dimensions, fewer than "
@@ -84,11 +82,18 @@ def _read_pieces(model: str, size: int, unknown: str) -> dict[str, Tensor]:
     components = torch.linalg.eigh((words - mean).T @ (words - mean)).eigenvectors.flip(1)
     reduced = (table - mean) @ components[:, :size]
     rows = {piece: reduced[row] for piece, row in ids.items()}
-    return rows | {TOKENIZER_ENTRY + tokenizer: torch.zeros(size)} if tokenizer else rows
+    return rows | {entry: torch.zeros(size)} if entry else rows
 
 
-def _read_tokenizer(model: str, unknown: str) -> tuple[dict[str, int], str | None]:
-    """Each piece's row, and the whole tokenizer if the pieces are not enough to spell with."""
+def require_rows(model: str, ids: Iterable[int], rows: int) -> None:
+    if (needed := max(ids, default=0) + 1) > rows:
+        raise InputError(
+            f"{model}: its tokenizer has {needed:,} pieces, and its table only {rows:,} rows"
+        )
+
+
+def read_tokenizer(model: str, unknown: str) -> tuple[dict[str, int], str | None]:
+    """Each piece's row and, if spelling needs it, the whole tokenizer as a vocabulary's entry."""
     path = _model_file(model, "tokenizer.json")
     try:
         tokenizer = Tokenizer.from_file(str(path))
@@ -102,7 +107,8 @@ def _read_tokenizer(model: str, unknown: str) -> tuple[dict[str, int], str | Non
     if settings.get("continuing_subword_prefix") == "##":
         return first | {x: row for x, row in ids.items() if not _RESERVED_PIECE.fullmatch(x)}, None
     # No word holds white space, and a vocabulary is stored with a piece on each line.
-    return first | {x: row for x, row in ids.items() if x.split() == [x]}, stored
+    pieces = first | {x: row for x, row in ids.items() if x.split() == [x]}
+    return pieces, TOKENIZER_ENTRY + stored
 
 
 def read_piece_vectors(model: str) -> Tensor:
