@@ -9,5 +9,7 @@ local pieces = embedders.word_pieces('sentence-transformers/paraphrase-multiling
   // A text has more syllables than words, so each length is above that of `fast`.
   reading+:: { window_size: 512, window_overlap: 128 },
   model+: { scoring: 'mlqa', span_decoder+: { max_answer_length: 64 } },
-  data_loader+: { crops: [{ width: 80, until: 0.8 }, { width: 256, until: 1 }] },
+  data_loader+: if !self.can_crop then {} else {
+    crops: [{ width: 80, until: 0.8 }, { width: 256, until: 1 }],
+  },
 }

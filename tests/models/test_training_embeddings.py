@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 import torch
+from allennlp.common.params import with_overrides
 from transformers import AutoModel
 
 import irbidaf
@@ -66,14 +67,27 @@ def test_fast_takes_a_transformer_with_one_override(bert, few_questions, tmp_pat
     assert 0 < ask(trained)[0] <= 1
 
 
-def test_fast_takes_allennlps_transformer_in_one_line(bert, tiny_config, tmp_path):
-    line = "{embedding:: (import 'lib/embedders.libsonnet').transformer(trainable=true)}"
+TRANSFORMER = "{embedding:: (import 'lib/embedders.libsonnet').transformer()}"
+
+
+def test_reader_takes_allennlps_transformer_and_an_override_thaws_it_gently(
+    bert, tiny_config, tmp_path
+):
     steps = "{trainer+: {num_epochs: 2, learning_rate_scheduler+: {warmup_steps: 0}}}"
-    archive = train(tiny_config("fast", f"{line} + {steps}"), tmp_path)
+    thaw = {"model.text_field_embedder.token_embedders.transformer.train_parameters": True}
+    config = with_overrides(tiny_config("reader", f"{TRANSFORMER} + {steps}"), thaw)
+    assert config["dataset_reader"]["negatives"] == 0.25
+    archive = train(config, tmp_path)
     before = AutoModel.from_pretrained(bert).encoder.layer[0].output.dense.weight
     assert 0 < (weight(archive, LAYER) - before).abs().max() < 2e-4
-    tuning = f"(import 'fast.jsonnet').fine_tuning + {line}"
-    assert configs.evaluate("fast", tuning)["data_loader"]["batch_sampler"]["batch_size"] == 16
+
+
+@pytest.mark.parametrize("name", ["fast", "reader", "multilingual"])
+def test_allennlps_transformer_gets_whole_passages(name):
+    tuning = f"{TRANSFORMER} + (import '{name}.jsonnet').fine_tuning"
+    for overlay, size in ((TRANSFORMER, 64), (tuning, 16)):
+        sampler = {"type": "bucket", "batch_size": size, "sorting_keys": ["passage"]}
+        assert configs.evaluate(name, overlay)["data_loader"] == {"batch_sampler": sampler}
 
 
 @pytest.mark.parametrize("name", ["fast", "reader", "demo"])
