@@ -9,6 +9,7 @@ from functools import cache
 from irbidaf.documents.blocks import Block, Document
 from irbidaf.documents.passages import Passage, Stretch
 from irbidaf.documents.traced import Traced
+from irbidaf.text.scripts import HAN_AND_KANA
 from irbidaf.text.sentences import SENTENCE_BREAK
 
 MOST_WORDS = 130
@@ -18,6 +19,15 @@ _MOST_HEADING_WORDS, _MOST_PART_WORDS = 32, 14
 # A terminal's colour codes, control characters, and characters without width.
 _UNSEEN = re.compile(r"\x1b\[[\d;]*m|[\0-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ud800-\udfff\ufeff]")
 _WRAP = re.compile(r"(?<!\s)\s*[\n\r\f\v]\s*|\s{40,}")
+_WIDE = HAN_AND_KANA + "\u3001-\u303f\u30fb\uff01-\uff65"  # with their punctuation
+_SHARED = r"\d“”‘’…—"  # what other scripts use too
+# Chinese and Japanese wrap anywhere, even inside a word, so there a line's end is no space.
+_WIDE_WRAP = re.compile(
+    rf"""(?<=[{_WIDE}{_SHARED}]) (?<=[^\n]{{10}})  # a short line was ended on purpose
+    (?: (?<=[{_WIDE}]) [ \t]*\n[ \t]* (?=[{_SHARED}]) | [ \t]*\n[ \t]* (?=[{_WIDE}]) )
+    (?!\w{{1,10}}：)  # and so was the one above a key""",
+    re.VERBOSE,
+)
 _CODE_WRAP = re.compile(r"(?<!\s)\s*\n\s*|\s{40,}")
 _HYPHENATED = re.compile(r"(?<=\w)[-‐\xad][ \t]*\n\s*(?=(\w+))")
 _CONTENTS = re.compile(r"(?i)(?:table of )?contents|list of (?:figures|tables)(?: (?:&|and) \w+)?")
@@ -65,7 +75,8 @@ def _unwrapped(blocks: Sequence[Block]) -> Iterator[Block]:
         if kind == "code":
             text = text.sub(_CODE_WRAP, lambda gap: "\n" * min(gap[0].count("\n"), 2) or " ")
         else:
-            text = text.sub(_HYPHENATED, hyphen).sub(_WRAP, lambda _: " ")
+            text = text.sub(_HYPHENATED, hyphen).sub(_WIDE_WRAP, lambda _: "")
+            text = text.sub(_WRAP, lambda _: " ")
         text = text.sub(_UNSEEN, lambda _: "").strip()
         has_words = any(map(str.isalnum, text.string))
         if kind == "heading" and _ASIDE.fullmatch(text.string):

@@ -32,6 +32,38 @@ def test_prose_cites_its_sentence():
     assert (cited["line"], cited["context"]) == (2, "Ada built it in 1861.")
 
 
+LINE = "这座磨坊位于河流北岸的一个小村子里面，它是"
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md", "a.html"])
+def test_a_chinese_word_that_a_line_broke_is_whole_and_cites_both_lines(name):
+    source = f"{LINE}由伊迪\n丝设计的。"
+    passages = read_text_document(source, name)
+    assert blocks_of(passages) == [f"{LINE}由伊迪丝设计的。"]
+    cited = cite(passages, "伊迪丝")
+    assert source[cited["start"] : cited["end"]] == "伊迪\n丝"
+
+
+@pytest.mark.parametrize(
+    ("above", "below", "gap"),
+    [
+        ("この水車は川のそばにあって、み", "どりがつくった。", ""),
+        (f"{LINE}旧的。", "“新的”在南岸。", ""),
+        (f"{LINE}1861", "年建的。", ""),
+        (f"{LINE}在", "  1861年建的。", ""),
+        (f"{LINE}Edith", "Halton设计的。", " "),
+        ("The mill was opened in 1861", "1862 was a dry year.", " "),
+        ("The village is called", "北村 today.", " "),
+        ("방앗간은 강의 북쪽에 있는 작은", "마을에 있다.", " "),
+        ("磨坊简介", LINE, " "),
+        (LINE, "地址：北村", " "),
+    ],
+)
+def test_only_a_wrap_within_chinese_or_japanese_leaves_no_space(above, below, gap):
+    passages = read_text_document(f"{above}\n{below}", "a.md")
+    assert blocks_of(passages) == [above + gap + below.strip()]
+
+
 def test_a_long_paragraph_is_cut_evenly_at_sentences():
     passages = read_text_document(SENTENCE * 14, "a.txt")
     assert [passage.text for passage in passages] == [(SENTENCE * 7).strip()] * 2
