@@ -14,6 +14,8 @@ from irbidaf.text.words import Words
 logger = logging.getLogger(__name__)
 
 _ON_TEACHERS_WORD = "on a teacher's word alone"
+# A reader cannot see the model, so it does not count these as used.
+_UNANSWERABLE = "unanswerable (of use only to a model with a no_answer slot)"
 _USUAL = {"used", "negatives made", _ON_TEACHERS_WORD}
 # Past this share, it is no longer the labels' own slips that cut through words.
 _MANY_WIDENED = 0.05
@@ -41,10 +43,10 @@ class Summary(Counter[str]):
 
     @property
     def answers(self) -> int:
-        return self["used"] - self["unanswerable"]
+        return self["used"]
 
     def report(self, path: str, needs_answers: bool = True) -> None:
-        if not (self.answers if needs_answers else self["used"]):
+        if not self.answers and (needs_answers or not self[_UNANSWERABLE]):
             raise InputError(f"{path}: no answer can be trained on: {self._counts()}")
         self.log(path)
 
@@ -83,12 +85,10 @@ def usable_queries(
         elif max_question_length and len(query.question) > max_question_length:
             summary["left out (over max_question_length)"] += 1
         else:
-            summary["used"] += 1
+            summary[_UNANSWERABLE if gold is None else "used"] += 1
             if example.teacher and example.teacher.stands_alone:
                 summary[_ON_TEACHERS_WORD] += 1
-            if gold is None:
-                summary["unanswerable"] += 1
-            else:
+            if gold is not None:
                 summary.widened += gold.widened
                 if gold.repaired:
                     summary["offsets repaired"] += 1

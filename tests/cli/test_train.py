@@ -246,4 +246,4 @@ def test_data_without_one_answer_is_refused(cli, bert, tmp_path):
     data = tmp_path / "blank.csv"
     data.write_text("question,context,answer\nWho?,One text.,\nWhy?,Another text.,\n")
     _, _, errors = cli("train", "fast", "--train", data, "--vectors", bert, "--run", tmp_path / "r")
-    assert "no answer can be trained on: 1 used, 1 unanswerable" in errors
+    assert "no answer can be trained on: 1 unanswerable" in errors

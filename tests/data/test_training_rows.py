@@ -34,9 +34,9 @@ def test_the_summary_counts_what_was_repaired_and_left_out():
     )
     assert [row.has_answer for row in rows] == [True, True, True, False]
     assert summary == {
-        "used": 4,
+        "used": 3,
         "offsets repaired": 1,
-        "unanswerable": 1,
+        "unanswerable (of use only to a model with a no_answer slot)": 1,
         "left out (answer not in the passage)": 1,
         "left out (no answer given)": 1,
         "left out (over max_passage_length)": 1,
