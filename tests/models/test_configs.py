@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 
 import pytest
 from allennlp.models import load_archive
@@ -70,6 +71,30 @@ def test_the_rows_without_a_modeling_layer_are_the_papers():
     baseline = configs.evaluate("ablations/baseline")
     assert baseline["dataset_reader"]["token_indexers"]["tokens"]["lowercase_tokens"]
     assert "fasttext" not in json.dumps(baseline)
+
+
+def test_ir_bidafs_hidden_fields_set_its_precision_and_memory():
+    def callbacks(overlay):
+        return configs.evaluate("ir_bidaf", overlay)["trainer"]["callbacks"]
+
+    seeded, tuned = {"type": "random_state"}, {"type": "tune_cpu"}
+    halving = {"type": "halve_on_rising_loss", "min_lr": 0.0001}
+    assert callbacks("{}") == [seeded, tuned, halving]
+    assert callbacks("{bfloat16:: true}") == [seeded, tuned, halving, {"type": "cpu_bfloat16"}]
+    assert callbacks("{save_memory:: false}") == [seeded, tuned | {"save_memory": False}, halving]
+
+
+def test_the_manuals_line_for_size_100_gives_the_measured_config():
+    page = (configs.ROOT / "docs/results.md").read_text()
+    line = re.search(r"ir_bidaf.jsonnet'\) \+ (.*)\" > half.jsonnet", page)[1]
+    shortened = re.search(r"`(\{ trainer\+: \{ num_epochs: 6.*?)`", page)[1]
+    measured = """{hidden_size:: 100, model+: {word_matching: {type: 'cosine'}}, trainer+: {
+        num_epochs: 6,
+        callbacks: [if c.type == 'tune_cpu' then c {save_memory: false} else c
+                    for c in super.callbacks] + [{type: 'cpu_bfloat16'}],
+    }}"""
+    found = configs.evaluate("ir_bidaf", f"{line} + {shortened}")
+    assert found == configs.evaluate("ir_bidaf", measured)
 
 
 def with_embedding(name, embedding):
