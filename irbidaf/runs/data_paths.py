@@ -12,8 +12,13 @@ Files = str | Sequence[str] | None
 
 
 def data_paths(config: Config, train: Files, dev: Files, weights: Sequence[float] | None) -> Config:
-    """Without `dev`, every training file gives up its held-out share."""
-    data_sets(train or config["train_data_path"])  # refuses a list of the wrong shape
+    """Without `dev`, every training file gives up its held-out share.
+
+    A config that lists its own validation files keeps them, unless it is given other data.
+    """
+    listed = config.get("validation_data_path")
+    if isinstance(listed, list) and not (train or dev):
+        train, dev = config["train_data_path"], listed
     sources = _entries(train or config["train_data_path"])
     if not (train and dev):
         sources = [source | {"path": source["path"].removesuffix(TRAIN)} for source in sources]
@@ -38,6 +43,7 @@ def data_paths(config: Config, train: Files, dev: Files, weights: Sequence[float
 
 
 def _entries(data_path: Any) -> list[Config]:
+    data_sets(data_path)  # refuses a list of the wrong shape
     listed = [data_path] if isinstance(data_path, str) else data_path
     return [{"path": entry} if isinstance(entry, str) else entry for entry in listed]
 

@@ -9,6 +9,7 @@ from irbidaf import InputError
 from irbidaf.data.data_sets import data_sets
 from irbidaf.data.dataset_reader import ExtractiveQaReader
 from irbidaf.data.tokenizers import UnicodeWordTokenizer
+from irbidaf.runs.data_paths import data_paths
 from irbidaf.training.data_set_metrics import ByDataSet
 from irbidaf.training.metrics import AnswerMetrics
 from tests.support import build, write_lines
@@ -127,3 +128,15 @@ def test_a_wrong_list_is_refused(data_path, cause):
     with pytest.raises(InputError) as caught:
         list(reader(False).read(data_path))
     assert cause in str(caught.value)
+
+
+def test_irbidaf_train_keeps_a_configs_own_validation_files_unless_it_is_given_data():
+    config = {
+        "train_data_path": ["a.json#train", "b.csv"],
+        "validation_data_path": ["a.json#held-out", {"path": "c.csv", "name": "own"}],
+    }
+    assert data_paths(config, None, None, None) == config
+    weighted = [{"path": "a.json#train", "weight": 1}, {"path": "b.csv", "weight": 3}]
+    assert data_paths(config, None, None, [1, 3]) == config | {"train_data_path": weighted}
+    assert data_paths(config, ["d.csv"], None, None)["validation_data_path"] == "d.csv#held-out"
+    assert data_paths(config, None, ["d.csv"], None)["validation_data_path"] == "d.csv"
