@@ -50,6 +50,8 @@ class _StandingIn:
         for key in ("for_training", "keep_text"):
             if len({getattr(reader, key) for reader in readers.values()}) > 1:
                 raise ConfigurationError(f"the readers {', '.join(readers)} differ in {key}")
+        for reader in readers.values():
+            reader.needs_answers = False
         self._ours = readers
 
     @property

@@ -97,6 +97,7 @@ class ExtractiveQaReader(DatasetReader):
         if for_training:
             self.make_query.remembered_characters = _REMEMBERED_IN_TRAINING
         self.for_training, self.keep_text = for_training, keep_text
+        self.needs_answers = True  # unless a wrapper joins its files with others
         self._max_lengths = max_passage_length, max_question_length
         self._negatives = negatives
         self._fold, self._num_folds = fold, num_folds
@@ -130,7 +131,7 @@ class ExtractiveQaReader(DatasetReader):
             yield row
         has_answers = any(summary.answers for _, summary in summaries)
         for each, summary in summaries:
-            summary.report(each.path, needs_answers=not has_answers)
+            summary.report(each.path, needs_answers=self.needs_answers and not has_answers)
 
     def text_to_instance(self, question: str, passage: str) -> Instance:
         return self.query_to_instance(self.make_query(Example(None, question, (passage,))))

@@ -83,6 +83,14 @@ def test_the_cropping_loader_reaches_every_wrapped_row(kind, shards):
     assert sorted(map(vocab.get_token_from_index, ids)) == WORDS
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_wrapped_file_may_hold_unanswerable_questions_alone(kind, shards):
+    write_lines(shards / "b.jsonl", [{"question": "Who?", "context": "Nobody.", "answer": ""}])
+    config, path = wrapped(kind, OURS | {"for_training": True}, shards)
+    rows = reader_of(config).read_rows(path)
+    assert sorted(row.has_answer for row in rows) == [False, True, True, True, True]
+
+
 @pytest.mark.parametrize("for_training", [False, True])
 @pytest.mark.parametrize("kind", ["interleaving", "sharded"])
 def test_workers_split_the_training_data_and_each_process_validates_on_all(
