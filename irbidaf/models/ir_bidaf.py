@@ -1,6 +1,6 @@
 """IR-BiDAF and its relatives. Architectures differ in what fills its slots."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from inspect import signature
@@ -222,7 +222,7 @@ class IrBidaf(QuestionAnswerer):
     ) -> Tensor:
         held = span[:, 0] >= 0
         given = [x[held] for x in (outputs.start, outputs.end, span, features)]
-        if _takes_mask(type(self.span_loss)):
+        if _takes_mask(type(self.span_loss).forward):
             gold = self.span_loss(*given, mask=features[held, :, EXACT] != 0)
         else:
             gold = self.span_loss(*given)
@@ -254,9 +254,9 @@ def _naming(key: str, width: int) -> Iterator[None]:
 
 
 @cache
-def _takes_mask(loss: type[SpanLoss]) -> bool:
-    """One that was written for version 0.1.0 does not."""
-    return "mask" in signature(loss.forward).parameters
+def _takes_mask(forward: Callable[..., Tensor]) -> bool:
+    """A loss that was written for version 0.1.0 does not."""
+    return "mask" in signature(forward).parameters
 
 
 def _width_after(part: Any, width: int) -> int:
