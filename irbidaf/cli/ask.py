@@ -40,7 +40,7 @@ def run(options: argparse.Namespace) -> int:
         print(json.dumps(prediction))
         return 0
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
-    if doubt := _doubt(prediction):
+    if doubt := _doubt(prediction, options.no_answer_threshold):
         print(doubt)
     for answer in prediction["answers"]:
         start = answer["context_start"]
@@ -53,10 +53,10 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _doubt(prediction: Prediction) -> str | None:
+def _doubt(prediction: Prediction, threshold: float | None) -> str | None:
     if not prediction["answers"]:
         return "No answer: the search found no passage with the question's words."
-    if (doubt := prediction["no_answer_probability"] or 0) > _LIKELY:
+    if (doubt := prediction["no_answer_probability"] or 0) > max(_LIKELY, threshold or 0):
         return f"The text seems to hold no answer (probability {doubt:.2f}). The best guess:"
     if not prediction["best_span_str"]:
         return "No answer is sure enough. The best guess:"

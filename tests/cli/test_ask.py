@@ -54,6 +54,19 @@ def test_it_says_when_the_text_seems_to_hold_no_answer(cli):
 
 
 @pytest.mark.parametrize(
+    ("question", "flags", "doubts"),
+    [
+        ("Which enzyme breaks down starch?", ["--no-answer-threshold", 1], False),
+        ("Who designed the lighthouse?", ["--no-answer-threshold", 0], True),
+        ("Who designed the lighthouse?", ["--min-score", 1], True),
+    ],
+)
+def test_the_thresholds_decide_what_is_only_a_guess(cli, question, flags, doubts):
+    status, output, _ = cli("ask", question, TEXT, "--quick", *flags)
+    assert (status, "The best guess:" in output) == (0, doubts)
+
+
+@pytest.mark.parametrize(
     ("content", "cause"),
     [
         (None, ": No such file"),
