@@ -67,6 +67,11 @@ def _read_split(
         groups = sorted({key(e) for e in examples if e.answers is not None})
         if len(groups) >= _ENOUGH_ARTICLES:
             break
+    if not groups and any(example.teacher for example in read(path, 1, columns)):
+        raise InputError(
+            f"{path}: it has only a teacher's labels, and validation needs gold answers; "
+            "pass a validation file (DEV=FILE)"
+        )
     if not groups:
         raise InputError(f"{path}: none of its questions comes with answers; {_ANSWERS_HINT}")
     if len(groups) < 2:

@@ -12,6 +12,7 @@ import irbidaf
 from irbidaf.archives.stored_models import read_stored
 from irbidaf.cli import label
 from irbidaf.formats.questions import read_examples
+from irbidaf.formats.shares import read_share
 from irbidaf.runs.config import compose
 from tests import tiny_models
 from tests.configs import FOLDER
@@ -111,6 +112,13 @@ def test_one_override_teaches_and_no_child_inherits_it(cli, data, reader_archive
     assert read_stored("run/model.tar.gz").config["model"]["teacher_weight"] == 0.5
     child = compose(FOLDER / "reader.jsonnet", parent="run/model.tar.gz")
     assert "teacher_weight" not in child["model"]
+
+
+def test_a_file_with_only_a_teachers_labels_asks_for_a_validation_file(cli, data):
+    write_lines(data, RECORDS[2:3])
+    assert cli(*COMMAND, "out.jsonl")[0] == 0
+    with pytest.raises(irbidaf.InputError, match=r"only a teacher's labels.*DEV=FILE"):
+        list(read_share("out.jsonl#train"))
 
 
 def test_a_configs_own_weight_reaches_a_new_rereader(cli, bert, reader_archive):
