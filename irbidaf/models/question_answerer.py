@@ -1,9 +1,11 @@
 """What our models have in common."""
 
 from collections.abc import Sequence
+from inspect import signature
 from typing import Any
 
 import torch
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from allennlp.models import Model
 
@@ -33,6 +35,12 @@ class QuestionAnswerer(Model):
         scoring: str = SQUAD.name,
         **kwargs: Any,
     ) -> None:
+        # AllenNLP hands on every key that it has no place for.
+        if unknown := sorted(kwargs.keys() - signature(Model.__init__).parameters):
+            raise ConfigurationError(
+                f'{type(self).__name__} has no setting "{unknown[0]}". In a model of two stages, '
+                "the first look's keys are under model, and the rereader's under model.rereader"
+            )
         super().__init__(vocab, **kwargs)
         self.metrics = ByDataSet(AnswerMetrics(rules_named(scoring)))
         self.training_scores = TrainingScores() if score_training else None

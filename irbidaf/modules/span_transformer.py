@@ -66,6 +66,8 @@ class SpanTransformer(nn.Module):
         revision = REVISIONS.get(name, "main")
         try:
             config = AutoConfig.from_pretrained(name, revision=revision, trust_remote_code=False)
+            if config.model_type == "xlnet":
+                raise ValueError("XLNet's [CLS] comes last, and a rereader needs it first")
             tokenizer = AutoTokenizer.from_pretrained(
                 name, revision=revision, trust_remote_code=False
             )
@@ -86,6 +88,9 @@ class SpanTransformer(nn.Module):
 
 
 def store(vocab: Vocabulary, settings: dict[str, Any], tokenizer: str) -> None:
+    """In place of a parent's entry. AllenNLP has no public way to remove one."""
+    vocab._token_to_index.pop(NAMESPACE, None)
+    vocab._index_to_token.pop(NAMESPACE, None)
     vocab.add_token_to_namespace(
         json.dumps({"config": settings, "tokenizer": tokenizer}), NAMESPACE
     )
@@ -98,6 +103,8 @@ def _adapt(config: Any, num_layers: Optional[int], dropout: float) -> Any:
                 f"num_layers must be from 1 to {config.num_hidden_layers}, not {num_layers}"
             )
         config.num_hidden_layers = num_layers
+        if getattr(config, "layer_types", None):  # a stored config is refused if the two differ
+            config.layer_types = config.layer_types[:num_layers]
     config.num_labels = 2  # a start and an end
     for key, value in config.to_dict().items():
         if "dropout" in key and isinstance(value, float):

@@ -10,6 +10,7 @@ import numpy as np
 from irbidaf.archives.stored_models import load_model
 from irbidaf.files import FilePath
 from irbidaf.models.ir_bidaf import IrBidaf
+from irbidaf.models.rereader import Rereader
 from irbidaf.report import charts
 from irbidaf.report.heat_maps import HeatMaps, heat_maps
 from irbidaf.report.outcomes import Outcome
@@ -32,12 +33,15 @@ class Internals(NamedTuple):
     attention: Sequence[tuple[Outcome, HeatMaps]] = ()
     layers: Sequence[Layer] = ()
     is_ensemble: bool = False
+    is_rereader: bool = False
     most_questions: int = _QUESTIONS_TRACED
 
 
 def internals(path: FilePath, outcomes: Sequence[Outcome]) -> Internals:
     archive = load_model(path)
     model, reader = archive.model.eval(), archive.validation_dataset_reader
+    if isinstance(model, Rereader):
+        return Internals(is_rereader=True)
     if not isinstance(model, IrBidaf):
         return Internals(is_ensemble=True)
     answered = [outcome for outcome in outcomes if "answers" in outcome.prediction]

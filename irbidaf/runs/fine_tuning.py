@@ -1,6 +1,7 @@
 """Starts training from a stored model. The new archive does not need its parent to load."""
 
 import logging
+import re
 from collections.abc import Iterable
 from typing import Any, Optional
 
@@ -20,6 +21,7 @@ logger = logging.getLogger(__name__)
 _FILTERS = ("max_passage_length", "max_question_length", "fold", "num_folds", "max_instances")
 # A rereader's keys that say how it learns, not what it is.
 _LEARNING = ("dropout", "train_embeddings")
+_STREAMING = {"max_instances_in_memory", "batches_per_epoch"}
 _REREADER = r"rereader\."
 # A pretrained transformer forgets what it knows at a first look's learning rate.
 _REREADER_RATE = 5e-5
@@ -52,6 +54,7 @@ def start_from(plain: Config, tuned: Config, path: str, quick: bool = False) -> 
         reader |= {name: value for name, value in config.get(key, {}).items() if name == "columns"}
     wanted = config["model"]
     config = (_for_rereader if kind == "rereader" else _for_both_stages)(config, stored, readers)
+    config = _with_fitting_loader(config)
     config["model"] = _taught_as(wanted, config["model"])
     config["model"]["initializer"] = {
         "regexes": [[inherited, {"type": "from_model", "path": path}]]
@@ -63,6 +66,28 @@ def start_from(plain: Config, tuned: Config, path: str, quick: bool = False) -> 
     if any(c.tolist() != list(Calibration()) for c in calibrations) and fitting not in callbacks:
         config = _with(config, "trainer", callbacks=[*callbacks, fitting])
     return config | {"vocabulary": {"type": "from_model", "path": path, "extend": has_words}}
+
+
+def require_one_start(model: Any) -> None:
+    """A parent's weights would overwrite another encoder's, wherever their shapes agree."""
+    match model:
+        case {"type": "rereader", "pretrained_file": str(encoder)}:
+            prefix, remedy = "", "leave out --from"
+        case {"rereader": {"pretrained_file": str(encoder)}}:
+            prefix, remedy = "rereader.", "train the config `rereader` with --quick (QUICK=1)"
+        case _:
+            return
+    for regex, initializer in (model.get("initializer") or {}).get("regexes") or ():
+        match initializer:
+            case {"type": "from_model", "path": path}:
+                names = read_stored(path).weights
+                if any(
+                    n.startswith(f"{prefix}transformer.") and re.search(regex, n) for n in names
+                ):
+                    raise InputError(
+                        f"{path}: its rereader would overwrite model.{prefix}pretrained_file, "
+                        f"{encoder}; for a new rereader, {remedy}"
+                    )
 
 
 def _for_rereader(config: Config, stored: Config, readers: Config) -> Config:
@@ -85,13 +110,34 @@ def _for_both_stages(config: Config, stored: Config, readers: Config) -> Config:
         return config
     if span_loss not in (None, "cross_entropy", {"type": "cross_entropy"}):
         return _freeze(config, f"^{_REREADER}")  # a rereader knows no other loss
-    optimizer = config["trainer"]["optimizer"]
-    gentle = {"lr": _REREADER_RATE} | (
-        {"orthogonalise": False} if optimizer["type"] == "muon" else {}
-    )
-    groups = [*(optimizer.get("parameter_groups") or ()), [[f"^{_REREADER}"], gentle]]
-    config = _with(config, "trainer", optimizer=optimizer | {"parameter_groups": groups})
-    return _with(config, "dataset_reader", keep_text=True)
+    optimizer = _gentle_on_rereader(config["trainer"].get("optimizer") or {})
+    return _with(_with(config, "trainer", optimizer=optimizer), "dataset_reader", keep_text=True)
+
+
+def _gentle_on_rereader(optimizer: Config | str) -> Config:
+    """A weight may be in one group only, so a regex that does not name the rereader misses it."""
+    optimizer = {"type": optimizer} if isinstance(optimizer, str) else optimizer
+    groups = [
+        [[x if "rereader" in x else f"^(?!{_REREADER}).*(?:{x})" for x in regexes], options]
+        for regexes, options in optimizer.get("parameter_groups") or ()
+    ]
+    named = (x for regexes, _ in optimizer.get("parameter_groups") or () for x in regexes)
+    rest = "^" + "".join(f"(?!.*(?:{x}))" for x in named if "rereader" in x) + _REREADER
+    plain_adam = {"orthogonalise": False} if optimizer.get("type") == "muon" else {}
+    return optimizer | {
+        "parameter_groups": [*groups, [[rest], {"lr": _REREADER_RATE} | plain_adam]]
+    }
+
+
+def _with_fitting_loader(config: Config) -> Config:
+    """The indexer of AllenNLP's transformer gives no row for each word, so passages stay whole."""
+    loader, indexers = config["data_loader"], config["dataset_reader"].get("token_indexers") or {}
+    types = (indexer.get("type") for indexer in indexers.values())
+    if loader.get("type") != "cropping" or "pretrained_transformer_mismatched" not in types:
+        return config
+    sampler = {"type": "bucket", "batch_size": loader["batch_size"], "sorting_keys": ["passage"]}
+    kept = {key: loader[key] for key in loader.keys() & _STREAMING}
+    return config | {"data_loader": kept | {"batch_sampler": sampler}}
 
 
 def _taught_as(wanted: Config, model: Config) -> Config:

@@ -14,6 +14,7 @@ from allennlp.training import util
 from irbidaf.compat.error_reports import report_refusal
 from irbidaf.errors import InputError
 from irbidaf.files import FilePath
+from irbidaf.runs.fine_tuning import require_one_start
 from irbidaf.runs.folder import has_weights
 from irbidaf.runs.lock import taking_over
 from irbidaf.runs.readers import require_fitting_readers, require_same_reading
@@ -58,6 +59,7 @@ def prepare_folder(params: Params, serialization_dir: FilePath, recover: bool, f
     run = Path(serialization_dir)
     going_on = recover and has_weights(run)
     require_fitting_readers(params.params)
+    require_one_start(params.params.get("model"))
     try:
         require_same_reading(params.params)
     except InputError as error:

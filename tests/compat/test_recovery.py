@@ -107,6 +107,16 @@ def test_a_kill_at_any_write(unbroken, tmp_path):
             ]
 
 
+def test_a_rereader_goes_on_with_the_same_excerpts(tiny_config, tmp_path):
+    config, run = tiny_config("rereader", LAST_IS_BEST), tmp_path / "unbroken"
+    config["trainer"]["validation_metric"] = "+f1"  # a rereader alone has no validation loss
+    with copies_of(run) as copies:
+        train(config, run)
+    stopped = copy_before("model_state_e1_b2.th", copies, tmp_path)
+    train(config, stopped, recover=True)
+    assert_same_results(stopped, run)
+
+
 def test_a_kill_in_a_run_that_stops_early_and_averages_its_weights(tiny_config, tmp_path):
     config, run = tiny_config("ir_bidaf", EARLY_STOP), tmp_path / "run"
     with copies_of(run) as copies:

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 import torch
 from allennlp.data import Vocabulary
-from transformers import BertForQuestionAnswering
+from allennlp.training.optimizers import make_parameter_groups
+from transformers import BertForQuestionAnswering, ModernBertConfig, ModernBertModel, XLNetConfig
 
 import irbidaf
 from irbidaf.answers.excerpts import Excerpt
@@ -23,7 +24,7 @@ from irbidaf.runs.config import compose
 from irbidaf.text.words import Words, split_words
 from tests import tiny_models
 from tests.configs import FOLDER, SAMPLE
-from tests.support import PASSAGE, QUESTION, allennlp, query_of, scores, spans
+from tests.support import PASSAGE, QUESTION, allennlp, query_of, scores, spans, train
 
 PAIRS = [(e.question, e.passages[0]) for e in read_examples(SAMPLE / "dev.json")][:30]
 PAIRS += [(QUESTION, PASSAGE * 70), (QUESTION, ["It rained.", PASSAGE, "Zoë 🚢"])]
@@ -53,6 +54,11 @@ def archive(reader_archive, few_questions, tmp_path_factory):
     run_training("rereader", reader_archive, few_questions, folder, **keys)
     shutil.rmtree(base)
     return folder / "model.tar.gz"
+
+
+@pytest.fixture(scope="module")
+def alone(tiny_config, tmp_path_factory):
+    return train(tiny_config("rereader"), tmp_path_factory.mktemp("alone"))
 
 
 @pytest.fixture(scope="module")
@@ -109,6 +115,68 @@ def test_fine_tuning_an_export(config, stages, exported, few_questions, tmp_path
     assert {"rereader" if k.startswith("rereader.") else "first look" for k in moved} == stages
 
 
+def test_a_parents_rereader_does_not_overwrite_another_encoder(
+    exported, alone, bert, few_questions, cli, tmp_path
+):
+    def run(parent, key, *flags):
+        data = ["--train", few_questions, "--dev", few_questions, "--run", tmp_path / "run"]
+        overrides = ["--overrides", json.dumps({key: bert})]
+        return cli("train", "rereader", "--from", parent, *data, *overrides, *flags)
+
+    slot = "model.rereader.pretrained_file"
+    for parent, key in ((exported, slot), (alone, "model.pretrained_file")):
+        status, _, errors = run(parent, key)
+        assert status == 2
+        assert f"{parent}: its rereader would overwrite {key}" in errors
+    status, _, errors = run(exported, "model.pretrained_file", "--quick")
+    assert status == 2
+    assert 'no setting "pretrained_file"' in errors
+    assert run(exported, slot, "--quick")[0] == 0
+    weights = read_stored(tmp_path / "run").weights
+    assert weights["rereader.transformer.network.qa_outputs.weight"].shape == (2, tiny_models.WIDTH)
+
+
+def test_a_vocabulary_holds_the_rereader_that_was_made_last(bert, tmp_path):
+    vocab = Vocabulary()
+    made = [Rereader(vocab, folder) for folder in (bert, make_reader(tmp_path), bert)]
+    assert Rereader(vocab).transformer.tokenizer == made[-1].transformer.tokenizer
+
+
+@pytest.mark.parametrize(
+    ("optimizer", "rates"),
+    [
+        ("'adam'", [None, 5e-5, 5e-5]),
+        ("{lr: 1}", [None, 5e-5, 5e-5]),
+        ("{parameter_groups: [[['bias$'], {lr: 2}]]}", [2, 5e-5, 5e-5]),
+        ("{parameter_groups: [[['^pointers', 'rereader.*qa_out'], {lr: 3}]]}", [3, 5e-5, 3]),
+    ],
+)
+def test_any_optimizer_fine_tunes_both_stages(optimizer, rates, exported, tmp_path):
+    overlay = f"{{trainer+: {{optimizer: {optimizer}}}, fine_tuning:: {{}}}}"
+    (path := tmp_path / "mine.jsonnet").write_text(
+        f"(import '{FOLDER}/reader.jsonnet') + {overlay}"
+    )
+    groups = compose(path, parent=str(exported))["trainer"]["optimizer"]["parameter_groups"]
+    names = "pointers.bias", "rereader.layer.bias", "rereader.qa_outputs.bias"
+    weights = {name: torch.nn.Parameter(torch.zeros(1)) for name in names}
+    made = make_parameter_groups(list(weights.items()), groups)
+    found = {weight: group.get("lr") for group in made for weight in group["params"]}
+    assert [found[weight] for weight in weights.values()] == rates
+
+
+def test_a_first_look_that_cannot_be_cropped_gets_a_rereader(
+    tiny_config, bert, few_questions, tmp_path
+):
+    parent = train(tiny_config("extensions/transformer_embeddings"), tmp_path / "first")
+    keys = {"model.rereader.pretrained_file": bert}
+    two = run_training("rereader", parent, few_questions, tmp_path / "two", **keys)
+    first, quick, both = (
+        irbidaf.load(path, quick=flag).ask(QUESTION, PASSAGE)
+        for path, flag in ((parent, False), (two, True), (two, False))
+    )
+    assert quick == first != both
+
+
 def test_a_parent_of_one_stage_or_a_quick_one_trains_one_stage(reader_export, exported):
     for parent, quick in ((reader_export, False), (exported, True)):
         config = compose(FOLDER / "reader.jsonnet", parent=str(parent), quick=quick)
@@ -145,6 +213,20 @@ def test_what_is_no_reader_is_refused_by_name(reader_export, bert, cli, tmp_path
     assert not (tmp_path / "x").exists()
 
 
+def test_a_shallower_rereader_loads_although_its_config_lists_the_layers(bert, tmp_path):
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
+    config = ModernBertConfig(vocab_size=8, pad_token_id=0, num_hidden_layers=2, **sizes)
+    ModernBertModel(config).save_pretrained(folder := shutil.copytree(bert, tmp_path / "modern"))
+    trained = Rereader(vocab := Vocabulary(), str(folder), num_layers=1)
+    assert Rereader(vocab).state_dict().keys() == trained.state_dict().keys()
+
+
+def test_xlnet_is_refused_with_the_reason(tmp_path):
+    XLNetConfig().save_pretrained(tmp_path)
+    with pytest.raises(irbidaf.InputError, match=r"\[CLS\] comes last"):
+        Rereader(Vocabulary(), str(tmp_path))
+
+
 @pytest.mark.parametrize("method", ["vote", "mean"])
 def test_an_ensemble_of_one_model_twice_answers_as_that_model(method, archive, tmp_path):
     pack_ensemble([archive, archive], tmp_path / "both.tar.gz", method)
@@ -158,6 +240,11 @@ def test_evaluate_and_report_take_the_archive(archive, few_questions, cli, tmp_p
     assert allennlp("evaluate", archive, few_questions)["f1"] == trained["best_validation_f1"]
     assert cli("report", few_questions, "--model", archive, "--output", tmp_path / "r.html")[0] == 0
     assert "Activations" in (tmp_path / "r.html").read_text()
+
+
+def test_the_report_does_not_call_a_rereader_alone_an_ensemble(alone, few_questions, cli, tmp_path):
+    assert cli("report", few_questions, "--model", alone, "--output", tmp_path / "r.html")[0] == 0
+    assert "this model is a rereader alone" in (tmp_path / "r.html").read_text()
 
 
 def test_a_batch_is_read_as_each_pair_is_alone(tmp_path):
