@@ -22,6 +22,8 @@ Reread = Callable[[list[PiecePair]], Iterable[WindowLogits]]
 _UNREAD = math.log(1e-3)
 # The odds of a window that was passed over fall this far below those of any that was reread.
 _PASSED_OVER = 4.0
+# Past this many windows, the first look errs more often, and costs more than another excerpt.
+_FEW_WINDOWS = 5
 
 
 class _Pick(NamedTuple):
@@ -36,7 +38,7 @@ class SecondLook(NamedTuple):
 
     coverage: float = 0.9
     max_words: int = 100
-    max_excerpts: int = 3
+    max_excerpts: int = 6
     first_look_weight: float = 0.4
     no_answer_bias: float = 0.0
 
@@ -58,6 +60,7 @@ class SecondLook(NamedTuple):
         if query.example.error or not shares.sum() > 0:  # as when the scores are not finite
             return []
         picks, covered = [], 0.0
+        unread = max((1 - self.coverage) * min(_FEW_WINDOWS / len(shares), 1) ** 2, 1e-6)
         for number in (-shares).argsort(kind="stable")[: self.max_excerpts].tolist():
             window = query.windows[number]
             passage = query.passages[window.passage]
@@ -66,7 +69,7 @@ class SecondLook(NamedTuple):
             excerpt = Excerpt.of(passage, sentences, query.example.heading(window.passage))
             lag = math.log(shares.max() / shares[number])
             picks.append(_Pick(number, sentences, encode(query.question.text, excerpt), lag))
-            if (covered := covered + shares[number]) >= min(self.coverage, 1 - 1e-6):
+            if (covered := covered + shares[number]) >= 1 - unread:
                 break
         return picks
 

@@ -25,7 +25,7 @@ from irbidaf.files import FilePath
 from irbidaf.models.question_answerer import QuestionAnswerer
 from irbidaf.modules import span_transformer
 from irbidaf.runtime import export_file
-from irbidaf.runtime.exportable import require_exportable
+from irbidaf.runtime.exportable import READER_KEYS, require_exportable
 from irbidaf.runtime.vectors import dequantise
 
 Config = dict[str, Any]
@@ -73,7 +73,7 @@ def read_stored(path: FilePath) -> StoredModel:
         )
     stored.config["model"] = _without_starting_keys(stored.config["model"])
     stored.config.setdefault("validation_dataset_reader", stored.config["dataset_reader"])
-    for key in ("dataset_reader", "validation_dataset_reader"):
+    for key in READER_KEYS:
         stored.config[key] = unwrapped(stored.config[key])
     return stored
 

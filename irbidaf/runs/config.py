@@ -18,7 +18,7 @@ from irbidaf.formats.columns import Columns
 from irbidaf.modules.embedders.vector_files import vector_size
 from irbidaf.modules.embedders.word_pieces import read_piece_vectors
 from irbidaf.runs.data_paths import Files, data_paths
-from irbidaf.runs.fine_tuning import start_from
+from irbidaf.runs.fine_tuning import start_from, still_gentle
 from irbidaf.runtime.exportable import READER_KEYS
 
 _READING = ("dataset_reader.token", "dataset_reader.window_", "dataset_reader.columns")
@@ -56,9 +56,10 @@ def compose(
     if vectors:
         _use_vectors(config, vectors, keep_size=bool(parent))
     try:
-        config = with_overrides(config, _for_both_readers(_evaluate(overrides, "the overrides")))
+        changed = with_overrides(config, _for_both_readers(_evaluate(overrides, "the overrides")))
     except ValueError as error:
         raise InputError(str(error)) from None
+    config = still_gentle(config, changed) if parent else changed
     _check_trainer(config["trainer"])
     _prepare_for_teacher(config)
     if dev:  # validation would meet a fault only after an epoch

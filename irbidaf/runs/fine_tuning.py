@@ -14,6 +14,7 @@ from torch import Tensor
 from irbidaf.answers.calibration import Calibration
 from irbidaf.archives.stored_models import Config, read_stored
 from irbidaf.errors import InputError
+from irbidaf.runtime.exportable import READER_KEYS
 
 logger = logging.getLogger(__name__)
 
@@ -21,6 +22,8 @@ logger = logging.getLogger(__name__)
 _FILTERS = ("max_passage_length", "max_question_length", "fold", "num_folds", "max_instances")
 # A rereader's keys that say how it learns, not what it is.
 _LEARNING = ("dropout", "train_embeddings")
+# The model's keys that a config sets for this run, whatever the parent is.
+_OF_THE_RUN = ("teacher_weight", "score_training", "scoring")
 _STREAMING = {"max_instances_in_memory", "batches_per_epoch"}
 _REREADER = r"rereader\."
 # A pretrained transformer forgets what it knows at a first look's learning rate.
@@ -42,7 +45,7 @@ def start_from(plain: Config, tuned: Config, path: str, quick: bool = False) -> 
     config, inherited = (plain, f"^(?!{_REREADER})") if is_new else (tuned, ".*")
     readers = {
         key: {name: value for name, value in parent[key].items() if name not in _FILTERS}
-        for key in ("dataset_reader", "validation_dataset_reader")
+        for key in READER_KEYS
     }
     training, answering = readers.values()
     if answering.get("type") == training.get("type"):  # version 0.1.0 let the two differ
@@ -88,6 +91,19 @@ def require_one_start(model: Any) -> None:
                         f"{path}: its rereader would overwrite model.{prefix}pretrained_file, "
                         f"{encoder}; for a new rereader, {remedy}"
                     )
+
+
+def still_gentle(started: Config, overridden: Config) -> Config:
+    """An override of the whole optimizer must not leave the rereader at the first look's rate."""
+    before, after = (config["trainer"].get("optimizer") or {} for config in (started, overridden))
+    if _names_rereader(after) or not _names_rereader(before):
+        return overridden
+    return _with(overridden, "trainer", optimizer=_gentle_on_rereader(after))
+
+
+def _names_rereader(optimizer: Config | str) -> bool:
+    groups = () if isinstance(optimizer, str) else optimizer.get("parameter_groups") or ()
+    return any("rereader" in regex for regexes, _ in groups for regex in regexes)
 
 
 def _for_rereader(config: Config, stored: Config, readers: Config) -> Config:
@@ -145,7 +161,7 @@ def _taught_as(wanted: Config, model: Config) -> Config:
     model = {key: value for key, value in model.items() if key != "teacher_weight"}
     if model.get("rereader"):
         model["rereader"] = _taught_as(wanted.get("rereader") or {}, model["rereader"])
-    return model | {key: value for key, value in wanted.items() if key == "teacher_weight"}
+    return model | {key: value for key, value in wanted.items() if key in _OF_THE_RUN}
 
 
 def _freeze(config: Config, names: str) -> Config:

@@ -73,6 +73,14 @@ def test_the_likeliest_passages_are_reread(settings, expected):
     )
 
 
+@pytest.mark.parametrize(("passages", "expected"), [(5, 1), (10, 2), (20, 3)])
+def test_less_of_a_long_texts_probability_goes_unread(passages, expected):
+    # What may go unread is 0.1, 0.025 and 0.00625.
+    shares = [0.92, 0.06, 0.015, 0.005] + [1e-9] * (passages - 4)
+    first = [pointing(1, {0: 1}, -math.log(share)) for share in shares]
+    assert len(reread_texts(query_of(*["Ada"] * passages, details=True), first)) == expected
+
+
 def test_the_two_readings_are_joined_as_a_weighted_product():
     first = [pointing(9, {0: 0.8, 3: 0.2}, no_answer=0.0)]
     second = pointing(6, {0: 0.1, 3: 0.9}, no_answer=-2.0)

@@ -164,6 +164,24 @@ def test_any_optimizer_fine_tunes_both_stages(optimizer, rates, exported, tmp_pa
     assert [found[weight] for weight in weights.values()] == rates
 
 
+@pytest.mark.parametrize(
+    "change", ["'trainer.optimizer': 'adam'", "'trainer.optimizer.parameter_groups': []"]
+)
+def test_an_override_of_the_optimizer_keeps_the_rereaders_rate(change, exported):
+    config = compose(FOLDER / "reader.jsonnet", parent=str(exported), overrides=f"{{{change}}}")
+    ((regexes, options),) = config["trainer"]["optimizer"]["parameter_groups"]
+    assert (regexes, options["lr"]) == ([r"^rereader\."], 5e-5)
+
+
+def test_a_config_says_how_a_fine_tuning_is_scored(exported, tmp_path):
+    overlay = "{model+: {scoring: 'mlqa', score_training: true}}"
+    (path := tmp_path / "mine.jsonnet").write_text(
+        f"(import '{FOLDER}/reader.jsonnet') + {overlay}"
+    )
+    model = compose(path, parent=str(exported))["model"]
+    assert (model["scoring"], model["score_training"]) == ("mlqa", True)
+
+
 def test_a_first_look_that_cannot_be_cropped_gets_a_rereader(
     tiny_config, bert, few_questions, tmp_path
 ):
