@@ -31,6 +31,6 @@ def quantise(table: Floats, largest: int = 127) -> dict[str, NDArray[Any]]:
     return {"rows": np.rint(steps).astype(np.int8), "scales": scales}
 
 
-def _bunching(steps: Floats) -> float:
+def _bunching(steps: NDArray[np.floating]) -> float:
     """1 for whole numbers, and 0 for numbers that fall anywhere between them."""
     return float(np.cos(2 * np.pi * steps).mean())
