@@ -33,4 +33,5 @@ def quantise(table: Floats, largest: int = 127) -> dict[str, NDArray[Any]]:
 
 def _bunching(steps: NDArray[np.floating]) -> float:
     """1 for whole numbers, and 0 for numbers that fall anywhere between them."""
-    return float(np.cos(2 * np.pi * steps).mean())
+    # A row's largest is whole by the choice of its scale.
+    return float(np.cos(2 * np.pi * steps).mean()) - 1 / steps.shape[1]

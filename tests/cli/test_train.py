@@ -48,6 +48,7 @@ def test_several_files_each_give_up_a_share(tmp_path):
     assert config["train_data_path"] == weighted
     assert config["validation_data_path"] == ["a#held-out", "b#held-out"]
     config["train_data_path"][1]["name"] = "mine"
+    del config["validation_data_path"]
     listed = compose(write_lines(tmp_path / "listed.jsonnet", [config]))
     assert listed["train_data_path"] == config["train_data_path"]
     assert listed["validation_data_path"] == ["a#held-out", {"path": "b#held-out", "name": "mine"}]

@@ -12,8 +12,9 @@ def weights():
     return table
 
 
-@pytest.mark.parametrize("largest", [64, 127])
-def test_a_new_weight_goes_to_the_nearest_step(weights, largest):
+@pytest.mark.parametrize(("largest", "width"), [(64, 384), (127, 384), (127, 24)])
+def test_a_new_weight_goes_to_the_nearest_step(weights, largest, width):
+    weights = weights[:, :width]
     rounded = quantise(weights, largest)
     assert np.abs(rounded["rows"]).max() == largest
     assert (np.abs(dequantise(rounded) - weights).max(1) <= 0.5001 * rounded["scales"]).all()
