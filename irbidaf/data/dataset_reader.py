@@ -129,7 +129,7 @@ class ExtractiveQaReader(DatasetReader):
                 for each, summary in summaries:
                     summary.log(f"{each.path}, so far")
             yield row
-        has_answers = any(summary.answers for _, summary in summaries)
+        has_answers = any(summary["used"] for _, summary in summaries)
         for each, summary in summaries:
             summary.report(each.path, needs_answers=self.needs_answers and not has_answers)
 

@@ -41,18 +41,14 @@ class Summary(Counter[str]):
 
     widened = 0
 
-    @property
-    def answers(self) -> int:
-        return self["used"]
-
     def report(self, path: str, needs_answers: bool = True) -> None:
-        if not self.answers and (needs_answers or not self[_UNANSWERABLE]):
+        if not self["used"] and (needs_answers or not self[_UNANSWERABLE]):
             raise InputError(f"{path}: no answer can be trained on: {self._counts()}")
         self.log(path)
 
     def log(self, path: str) -> None:
-        share = self.widened / max(self.answers, 1)
-        widened = f"{self.widened:,} of {self.answers:,} answers widened to whole words"
+        share = self.widened / max(self["used"], 1)
+        widened = f"{self.widened:,} of {self['used']:,} answers widened to whole words"
         if share > _MANY_WIDENED:
             widened += f" ({share:.0%}, which another dataset_reader.tokenizer may lower)"
         # A warning, so that repairs and losses show even where the log is quiet.

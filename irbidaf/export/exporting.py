@@ -21,13 +21,13 @@ from irbidaf.export.rounding import quantise
 from irbidaf.files import FilePath
 from irbidaf.models.ir_bidaf import IrBidaf
 from irbidaf.runtime import export_file
-from irbidaf.runtime.exportable import require_exportable
+from irbidaf.runtime.exportable import READER_KEYS, require_exportable
 from irbidaf.runtime.onnx_answerer import INPUTS
 from irbidaf.runtime.sessions import start_session
 from irbidaf.text.pieces import stored_tokenizer
 
 # The rest of a training config names the trainer's own files, and fine-tuning has no use for it.
-_KEPT_KEYS = ("model", "dataset_reader", "validation_dataset_reader")
+_KEPT_KEYS = ("model", *READER_KEYS)
 _CHECKED_LENGTHS = [([7, 23, 1], [4, 2, 6]), ([1], [1]), ([60], [9]), ([35], [12])]
 
 

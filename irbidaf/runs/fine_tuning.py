@@ -96,14 +96,15 @@ def require_one_start(model: Any) -> None:
 def still_gentle(started: Config, overridden: Config) -> Config:
     """An override of the whole optimizer must not leave the rereader at the first look's rate."""
     before, after = (config["trainer"].get("optimizer") or {} for config in (started, overridden))
-    if _names_rereader(after) or not _names_rereader(before):
+    if _naming_rereader(after) or not _naming_rereader(before):
         return overridden
     return _with(overridden, "trainer", optimizer=_gentle_on_rereader(after))
 
 
-def _names_rereader(optimizer: Config | str) -> bool:
+def _naming_rereader(optimizer: Config | str) -> list[str]:
+    """The regexes of its parameter groups that name the rereader."""
     groups = () if isinstance(optimizer, str) else optimizer.get("parameter_groups") or ()
-    return any("rereader" in regex for regexes, _ in groups for regex in regexes)
+    return [regex for regexes, _ in groups for regex in regexes if "rereader" in regex]
 
 
 def _for_rereader(config: Config, stored: Config, readers: Config) -> Config:
@@ -137,8 +138,7 @@ def _gentle_on_rereader(optimizer: Config | str) -> Config:
         [[x if "rereader" in x else f"^(?!{_REREADER}).*(?:{x})" for x in regexes], options]
         for regexes, options in optimizer.get("parameter_groups") or ()
     ]
-    named = (x for regexes, _ in optimizer.get("parameter_groups") or () for x in regexes)
-    rest = "^" + "".join(f"(?!.*(?:{x}))" for x in named if "rereader" in x) + _REREADER
+    rest = "^" + "".join(f"(?!.*(?:{x}))" for x in _naming_rereader(optimizer)) + _REREADER
     plain_adam = {"orthogonalise": False} if optimizer.get("type") == "muon" else {}
     return optimizer | {
         "parameter_groups": [*groups, [[rest], {"lr": _REREADER_RATE} | plain_adam]]
