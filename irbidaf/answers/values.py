@@ -12,6 +12,8 @@ _UNSPACED = f"[{UNSPACED}\u0e00-\u0eff\u2e80-\ud7ff\uff00-\uffef]"
 # After a number's unit, as in 1854年-1859年, a dash joins a range and is no sign.
 _UNIT_AND_DASH = re.compile(rf"(?<=\d)(?:[{HAN}]{{1,2}}|[{HANGUL}]|[{KATAKANA}]+)[-–~/]")
 _CURRENCY = "[$¢-¥\u20a0-\u20c0]"
+# A shell's variable stands for letters, as in ${HOME}/bin.
+_LETTER = r"(?:[\w\u0300-\u036f]|\$\{\w{1,64}\})"
 # A space that cannot break, or a thin one, which groups a number's digits as a comma does.
 _GROUPING_SPACE = re.compile(r"[\u00a0\u2009\u202f](?<=\d.)(?=\d{3}(?!\d))")
 
@@ -25,12 +27,12 @@ _VALUE = re.compile(
         (?: (?: [<>]=? | [≤≥~≈] )? [-−–+±]? (?: [A-Z]{0,2}¤ )? [-−]? \.? (?=\d)
           | [~.]{0,2} [/\\] [./\\]{0,9} | \*?\. | --? | :: | [$%@]
           | \#(?!\d+\b) ) )?                                # (the # of #4471 only says "number")
-    [\w\u0300-\u036f]+                                      # letters and digits,
+    §+                                                      # letters and digits,
     (?: (?: [-‐‑.@+&^°] | ¤ | [/\\][-./\\~*$@]{0,9} | :[:\\]? | (?<=\d)[,'’×٫٬](?=\d)
           | (?<=\b[DO])['’](?=[A-Z]) | ['%](?=[\w.+-]{1,64}@) )
-        [\w\u0300-\u036f]+ )*                               # joined to more of them,
+        §+ )*                                               # joined to more of them,
     (?: [%‰°] | (?!\$)¤ | \+\+? | \# | [/\\]\*? )?          # and a last symbol
-    """.replace("¤", _CURRENCY),
+    """.replace("¤", _CURRENCY).replace("§", _LETTER),
     re.VERBOSE,
 )
 

@@ -35,6 +35,7 @@ VALUES = """
     mill-admin non-toxic twenty-five Twenty-five two-thirds
     -₩500 -R$9.90 75¢ 40₽ >=3.11 6.02×10^23 ۱۲٫۵ O'Hara D’Arcy o'hara@example.org a%b@example.org
 """.split()  # noqa: SIM905
+VALUES += ["${HOME}/bin", "/srv/${MILL}_old/${WHEEL}.conf", "mill:${TAG}"]
 VALUES += ["-1\u202f200\u202f000,50", "12\u00a0500", "3\u2009000"]
 
 
