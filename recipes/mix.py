@@ -40,12 +40,30 @@ def main() -> None:
         share = (e for e in training if stable_hash(e.question) % SHARES == number)
         _write(options.output / f"share{number + 1}.jsonl", _varied(share))
     _write(options.output / "again.jsonl", _varied(filter(_is_read_again, training)))
+    # The teacher knows SQuAD alone, and would doubt the other sets' questions.
+    for_teacher = {example.id for example in squad if example.answers}
+    for half in range(2):
+        own = [e for e in training if stable_hash(e.question) % 2 == half]
+        to_label = (e for e in own if e.id in for_teacher)
+        gold_only = (e for e in own if e.id not in for_teacher and _is_drawn(e))
+        _write(options.output / f"to_label{half + 1}.jsonl", _varied(to_label))
+        _write(options.output / f"gold_only{half + 1}.jsonl", _varied(gold_only))
+
+
+def _third(example: Example) -> int:
+    """0, 1 or 2, whichever share the question is in."""
+    return stable_hash(example.question) // SHARES % 3
 
 
 def _is_read_again(example: Example) -> bool:
     """Half of the shares, with a third of their unanswerable questions: those teach no span."""
-    draw, share = divmod(stable_hash(example.question), SHARES)
-    return share < SHARES / 2 and (bool(example.answers) or draw % 3 == 0)
+    share = stable_hash(example.question) % SHARES
+    return share < SHARES / 2 and (bool(example.answers) or _third(example) == 0)
+
+
+def _is_drawn(example: Example) -> bool:
+    """A third of the unanswerable questions, and twice that share of the other sets."""
+    return _third(example) > (0 if example.answers else 1)
 
 
 def _record(example: Example) -> dict:
