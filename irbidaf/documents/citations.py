@@ -102,7 +102,7 @@ def _cited(answer: Answer, source: Source) -> Answer:
     low, high = passage.context_range(start, end)
     # A file that is not text has no characters to count, so its answers count in their context.
     cited = {"start": start - low, "end": end - low, "passage": source.path_number}
-    section = {"section": passage.section} if passage.section else {}
+    section = {"section": name} if (name := passage.section_at(start)) else {}
     place, text = passage.place(start, end), passage.text[start:end]
     if isinstance(passage, WrittenPassage):
         text = passage.written[place["start"] : place["end"]] or text

@@ -188,9 +188,14 @@ def _passage(document: Document, blocks: Sequence[Block], section: str, heading:
         stretches.append(
             Stretch(start, end, number, origin if document.is_text else None, repeated)
         )
-    items, at = [], 0
+    items, openers, at = [], [], 0
     for block in blocks:
         if block.kind == "item":
             items.append((at, at + len(block.text)))
+        elif block.kind == "heading":
+            name = _clipped(block.text.string, _MOST_HEADING_WORDS)
+            openers.append((at + len(block.text), name))
         at += len(block.text) + 2
-    return Passage(text.string, section, heading, document.unit, tuple(stretches), tuple(items))
+    return Passage(
+        text.string, section, heading, document.unit, tuple(stretches), tuple(items), tuple(openers)
+    )

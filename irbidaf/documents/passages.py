@@ -26,6 +26,11 @@ class Passage:
     unit: str = "line"  # or "page"
     stretches: tuple[Stretch, ...] = ()
     items: tuple[tuple[int, int], ...] = ()  # where the rows and list items are in `text`
+    openers: tuple[tuple[int, str], ...] = ()  # the end and name of each heading that opens `text`
+
+    def section_at(self, start: int) -> str:
+        """A title or a chapter's heading is not under the subheading that follows it."""
+        return next((name for end, name in self.openers if start < end), self.section)
 
     def place(self, start: int, end: int) -> dict[str, int]:
         """The `line` or `page` of `text[start:end]`, and its `start` and `end` in a text file.
@@ -62,10 +67,12 @@ class Passage:
     def to_json(self) -> list[Any]:
         """What `json.dumps` can write and `from_json` reads."""
         stretches = [[*stretch[:-1], int(stretch.repeated)] for stretch in self.stretches]
-        return [self.text, self.section, self.heading, self.unit, stretches, self.items]
+        names = [self.section, self.heading, self.unit]
+        return [self.text, *names, stretches, self.items, self.openers]
 
     @classmethod
     def from_json(cls, stored: list[Any]) -> Self:
-        text, section, heading, unit, stretches, items = stored
+        text, section, heading, unit, stretches, *ranges = stored
         stretches = tuple(Stretch._make((*s[:-1], bool(s[-1]))) for s in stretches)
-        return cls(text, section, heading, unit, stretches, tuple(map(tuple, items)))
+        ranges = [tuple(map(tuple, pairs)) for pairs in ranges]  # the items, and any openers
+        return cls(text, section, heading, unit, stretches, *ranges)

@@ -84,7 +84,7 @@ def _gold(cell: Cell, passages: Sequence[Passage]) -> Gold:
     words = r"\s+".join(map(re.escape, cell.value.split()))
     for passage in passages:
         for found in re.finditer(rf"(?<!\w){words}(?!\w)", passage.text):
-            place = {"section": passage.section, **passage.place(*found.span())}
+            place = {"section": passage.section_at(found.start()), **passage.place(*found.span())}
             if place_name(place) == cell.place:
                 return Gold(found[0], found.start())
     return Gold(cell.value)

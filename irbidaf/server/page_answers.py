@@ -49,7 +49,7 @@ def _answer(service: Service, example: Example) -> dict[str, Any]:
     answers = []
     for answer in prediction["answers"]:
         passage, span = sources[answer["passage"]].passage, (answer["start"], answer["end"])
-        place = {"sentence": passage.context_range(*span), "section": passage.section}
+        place = {"sentence": passage.context_range(*span), "section": passage.section_at(span[0])}
         answers.append(place | passage.place(*span) | dict(answer))
     folder = os.path.join(os.path.normpath(service.documents.path), "") if service.documents else ""
     passages = [

@@ -18,7 +18,8 @@ def cite(passages, answer):
     passage = next(passage for passage in passages if answer in passage.text)
     start = passage.text.index(answer)
     span = start, start + len(answer)
-    return passage.place(*span) | {"section": passage.section, "context": passage.context(*span)}
+    section = passage.section_at(start)
+    return passage.place(*span) | {"section": section, "context": passage.context(*span)}
 
 
 def pdf(*pages, trailer="", turned=False):

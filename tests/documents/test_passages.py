@@ -26,6 +26,12 @@ def test_a_cell_cites_its_own_row_though_its_header_stands_above():
     assert cite(passages, "Boat")["line"] == 3
 
 
+def test_a_heading_is_not_cited_under_its_subheading():
+    passages = read_text_document("# Log\n\n## 2.1 (May)\n\n### Fixed\n\nThe lamp.\n", "a.md")
+    sections = [cite(passages, text)["section"] for text in ("Log", "May", "Fixed", "lamp")]
+    assert sections == ["Log", "2.1 (May)", "Fixed", "Fixed"]
+
+
 def test_prose_cites_its_sentence():
     passages = read_text_document("It is old. Ada built it\nin 1861. It stands.", "a.txt")
     cited = cite(passages, "1861")
