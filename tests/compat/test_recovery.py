@@ -28,6 +28,11 @@ EARLY_STOP = """{
         checkpointer+: {save_every_num_batches: 3},
     },
 }"""
+# A pass over the data is three batches, so the second epoch ends one pass and begins another.
+SHORT_EPOCHS = """{
+    data_loader+: {batch_sampler+: {batch_size: 5}, batches_per_epoch: 2},
+    trainer+: {num_epochs: 4, validation_metric: '-loss'},
+}"""
 LAST_IS_BEST = """{
     data_loader+: {batch_size: 5},
     trainer+: {
@@ -115,6 +120,16 @@ def test_a_rereader_goes_on_with_the_same_excerpts(tiny_config, tmp_path):
     stopped = copy_before("model_state_e1_b2.th", copies, tmp_path)
     train(config, stopped, recover=True)
     assert_same_results(stopped, run)
+
+
+def test_epochs_shorter_than_a_pass_go_on_from_their_place_in_it(tiny_config, tmp_path):
+    config, run = tiny_config("ir_bidaf", SHORT_EPOCHS), tmp_path / "unbroken"
+    with copies_of(run) as copies:
+        train(config, run)
+    for moment in ("model_state_e2_b0.th", "model_state_e3_b0.th"):
+        (copy,) = (copy for copy in copies if copy.name.endswith(moment))
+        train(config, copy, recover=True)
+        assert_same_results(copy, run)
 
 
 def test_a_kill_in_a_run_that_stops_early_and_averages_its_weights(tiny_config, tmp_path):
