@@ -87,14 +87,15 @@ def test_ir_bidafs_hidden_fields_set_its_precision_and_memory():
 def test_the_manuals_line_for_size_100_gives_the_measured_config():
     page = (configs.ROOT / "docs/results.md").read_text()
     line = re.search(r"ir_bidaf.jsonnet'\) \+ (.*)\" > half.jsonnet", page)[1]
-    shortened = re.search(r"`(\{ trainer\+: \{ num_epochs: 6.*?)`", page)[1]
-    measured = """{hidden_size:: 100, model+: {word_matching: {type: 'cosine'}}, trainer+: {
-        num_epochs: 6,
+    measured = """{hidden_size:: 100, data_loader+: {batches_per_epoch: 500}, trainer+: {
+        num_epochs: 22,
+        patience: 10,
         callbacks: [if c.type == 'tune_cpu' then c {save_memory: false} else c
                     for c in super.callbacks] + [{type: 'cpu_bfloat16'}],
     }}"""
-    found = configs.evaluate("ir_bidaf", f"{line} + {shortened}")
+    found = configs.evaluate("ir_bidaf", line)
     assert found == configs.evaluate("ir_bidaf", measured)
+    assert found["model"]["word_matching"] == {"type": "same_word_cosine"}
 
 
 def with_embedding(name, embedding):
