@@ -26,8 +26,16 @@ _COMMANDS = (
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    _fill_closed_streams()
     # The slow imports come inside, so that an early Ctrl-C is as quiet as a late one.
     return stopping_cleanly(lambda: _run(_parse(arguments)))
+
+
+def _fill_closed_streams() -> None:
+    """Python has None for a stream that was closed at the start, as by `<&-`."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115 (open until the exit)
 
 
 def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:

@@ -204,6 +204,24 @@ def test_a_signal_leaves_the_old_file_and_no_traceback(number):
     assert contents() == before
 
 
+@pytest.mark.parametrize(
+    ("closing", "paths", "expected"),
+    [
+        ("<&-", [], (2, "", "irbidaf: -: the text is empty\n")),
+        (">&-", ["mill.txt"], (0, "", "")),
+        ("2>&-", ["missing.txt"], (2, "", "")),
+    ],
+)
+def test_a_closed_stream_is_like_the_null_device(closing, paths, expected):
+    Path("mill.txt").write_text(PASSAGE)
+    program = "import sys; from irbidaf.cli.main import main; sys.exit(main())"
+    command = [sys.executable, "-c", program, "ask", QUESTION, *paths]
+    done = subprocess.run(
+        ["sh", "-c", f'"$@" {closing}', "sh", *command], capture_output=True, text=True
+    )
+    assert (done.returncode, done.stdout, done.stderr) == expected
+
+
 def test_a_signal_is_quiet_even_if_a_library_turns_it_into_an_error(cli, monkeypatch):
     def interrupted_import(name):
         try:
