@@ -5,7 +5,11 @@ local embedders = import 'lib/embedders.libsonnet';
 local pieces = embedders.word_pieces('sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2', size=192);
 
 (import 'fast.jsonnet') + {
-  embedding:: pieces { tokenizer+: { syllables: true } },
+  embedding:: pieces {
+    tokenizer+: { syllables: true },
+    // A piece's neighbours are mostly its translations, so other languages learn from it too.
+    embedders+: { tokens+: { swap_rate: 0.5 } },
+  },
   // A text has more syllables than words, so each length is above that of `fast`.
   reading+:: { window_size: 512, window_overlap: 128 },
   model+: { scoring: 'mlqa', span_decoder+: { max_answer_length: 64 } },

@@ -119,6 +119,7 @@ def trained(request, tiny_config, tmp_path_factory):
     )
     embedder = config["model"]["text_field_embedder"]["token_embedders"]["tokens"]
     embedder["pretrained_file"] = save_model(folder, request.param())
+    embedder["swap_rate"] = 0  # it must learn its few records, and this table's rows are random
     config |= {"train_data_path": data, "validation_data_path": data}
     archive = train(config, folder / "run")
     (folder / "tokenizer.json").unlink()

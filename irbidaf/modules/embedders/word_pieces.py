@@ -10,6 +10,7 @@ from typing import Optional
 
 import torch
 import torch.nn.functional as F
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from allennlp.modules import TokenEmbedder
 from huggingface_hub import hf_hub_download
@@ -18,6 +19,7 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from irbidaf.errors import InputError
+from irbidaf.modules.embedders.piece_swapping import PieceSwapping
 from irbidaf.modules.embedders.vector_files import PASS_LOCAL_VECTORS
 from irbidaf.modules.revisions import REVISIONS
 from irbidaf.text.pieces import TOKENIZER_ENTRY
@@ -35,6 +37,9 @@ class WordPieceVectors(TokenEmbedder):
     tokenizer: its name, or its folder. Only its input table is read, centred and cut to
     `embedding_dim` by PCA. The pieces and the table are stored in the archive. The table is frozen
     unless `trainable`. Pairs with the `word_pieces` indexer.
+
+    In training, `swap_rate` of the pieces give way to a near one. A multilingual table's near
+    pieces are mostly translations, so more carries over to a language that has no training data.
     """
 
     def __init__(
@@ -44,8 +49,12 @@ class WordPieceVectors(TokenEmbedder):
         pretrained_file: Optional[str] = None,
         vocab_namespace: str = "word_pieces",
         trainable: bool = False,
+        swap_rate: float = 0.0,
     ) -> None:
         super().__init__()
+        if not 0 <= swap_rate <= 1:
+            raise ConfigurationError(f"word_pieces: swap_rate ({swap_rate}) must be from 0 to 1")
+        self._swapping = PieceSwapping(swap_rate)
         self.vocab_namespace = vocab_namespace
         rows = {}
         if pretrained_file:
@@ -60,6 +69,8 @@ class WordPieceVectors(TokenEmbedder):
         return self.table.size(1)
 
     def forward(self, pieces: Tensor) -> Tensor:
+        if self.training and self._swapping.rate:
+            pieces = self._swapping(pieces, self.table)
         # Shape: (batch, length, pieces) to (batch, length, embedding_dim)
         real = pieces != 0
         counts = real.sum(-1).flatten()
