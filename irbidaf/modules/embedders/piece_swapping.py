@@ -1,6 +1,7 @@
 """Trains on the pieces near each piece, which in a multilingual table are mostly translations."""
 
 import torch
+from more_itertools import chunked
 from torch import Tensor
 
 _NEIGHBOURS = 30
@@ -31,8 +32,7 @@ class PieceSwapping:
     def _search(self, pieces: list[int], table: Tensor) -> None:
         lengths = table.norm(dim=1)
         count = min(_NEIGHBOURS, int(lengths.count_nonzero()))
-        for first in range(0, len(pieces), _SEARCHED_AT_ONCE):
-            some = pieces[first : first + _SEARCHED_AT_ONCE]
+        for some in chunked(pieces, _SEARCHED_AT_ONCE):
             with torch.autocast(table.device.type, enabled=False):
                 scores = (table[some] @ table.T).div_(lengths)
             scores.masked_fill_(lengths == 0, -torch.inf)  # padding is no piece
